@@ -1,0 +1,1 @@
+"""Lakatos makes mathematical conjectures and finds out which are true."""

@@ -1,0 +1,1 @@
+"""The statement language: terms, sorts, parsing, printing and the normal form. It imports nothing of ours."""
