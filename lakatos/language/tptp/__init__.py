@@ -1,0 +1,1 @@
+"""TPTP's first-order syntax: `fof`, `cnf` and `include`."""
