@@ -1,0 +1,293 @@
+"""Reads terms by precedence climbing, checking names and sorts as it goes."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from lakatos.errors import InputError
+from lakatos.language import operators as ops
+from lakatos.language.printer import KEYWORDS, PLAIN_NAME
+from lakatos.language.sorts import BOOL, REAL, Sort
+from lakatos.language.terms import AGGREGATES, MAX_DEPTH, MAX_DIGITS, QUANTIFIERS, App, Bind, Num, Symbol, Term, Var
+from lakatos.language.tokens import END, Tokens, unquoted
+
+MAX_NESTING = 200
+_Binder = tuple[tuple[Var, ...], Term | None]
+_TRUTHS = {"true": ops.TRUE, "false": ops.FALSE}
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    symbols: Mapping[str, Symbol]
+    sorts: Mapping[str, Sort]
+
+
+def parse_term(text: str, vocabulary: Vocabulary, variables: Iterable[Var] = ()) -> Term:
+    """A term or a formula in which `variables` may be free."""
+    parser = Parser(Tokens(text), vocabulary, variables)
+    term = parser.term()
+    parser.tokens.expect(END)
+    return term
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    by_lower_case = {other.lower(): other for other in known}
+    nearest = difflib.get_close_matches(name[:100].lower(), by_lower_case, n=1, cutoff=0.5)
+    return f"; did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
+
+
+def _kind(sort: Sort) -> str:
+    return "a number" if sort.is_number else "a formula" if sort is BOOL else sort.name if sort.members else f"a {sort}"
+
+
+class Parser:
+    def __init__(self, tokens: Tokens, vocabulary: Vocabulary, variables: Iterable[Var] = ()):
+        self.tokens, self.vocabulary = tokens, vocabulary
+        self.scope = {variable.name: variable for variable in variables}
+        self.nesting = 0
+
+    def of_sort(self, sort: Sort, least: int = 1) -> Term:
+        """A term of the given sort; any number sort stands for all four."""
+        start = self.tokens.index
+        term = self.term(least)
+        if not (term.sort.rank and sort.rank):
+            self._require(term, sort, start)
+        return term
+
+    def _require(self, term: Term, sort: Sort, start: int) -> None:
+        if not (term.sort.rank and sort.rank) and term.sort.name != sort.name:
+            raise self.tokens.error(f"expected {_kind(sort)}, found {_kind(term.sort)}", start)
+
+    def term(self, least: int = 1) -> Term:
+        """A term whose operators bind at level `least` or tighter."""
+        tokens, items = self.tokens, self.tokens.items
+        start = tokens.index
+        self.nesting += 1
+        if self.nesting > MAX_NESTING:
+            raise tokens.error(f"nested more than {MAX_NESTING} deep, which is the limit")
+        left = self._operand()
+        while (level := ops.LEVELS.get(op := items[tokens.index], 0)) >= least:
+            sort = BOOL if level < ops.NOT_LEVEL else REAL
+            if level == ops.RELATION_LEVEL:
+                left = self._comparisons(left, start)
+                continue
+            if not (left.sort.rank and sort.rank):
+                self._require(left, sort, start)
+            tokens.index += 1
+            right = self.of_sort(sort, level if op in ("->", "^") else level + 1)
+            if op in ("and", "or"):
+                parts = [left, right]
+                while tokens.accept(op):
+                    parts.append(self.of_sort(BOOL, level + 1))
+                left = App.of(ops.INFIX[op], tuple(parts))
+            else:
+                left = App.of(ops.INFIX[op], (left, right))
+            if left.depth > MAX_DEPTH:
+                raise tokens.error(f"more than {MAX_DEPTH} operations deep, which is the limit", start)
+        self.nesting -= 1
+        return left
+
+    def _comparisons(self, left: Term, start: int) -> Term:
+        links = []
+        while (op := self.tokens.peek()) in ops.RELATIONS:
+            self.tokens.index += 1
+            if left.sort is BOOL and op in ("=", "!="):
+                right = self.of_sort(BOOL, ops.RELATION_LEVEL + 1)
+                links.append(ops.IFF(left, right) if op == "=" else ops.NOT(ops.IFF(left, right)))
+            else:
+                self._require(left, REAL, start)
+                right = self.of_sort(REAL, ops.RELATION_LEVEL + 1)
+                links.append(App.of(ops.RELATIONS[op], (left, right)))
+            left = right
+        return ops.AND(*links) if len(links) > 1 else links[0]
+
+    def _operand(self) -> Term:
+        tokens = self.tokens
+        token = tokens.items[tokens.index]
+        tokens.index += 1
+        if token in self.scope and token not in KEYWORDS and token.isidentifier() and tokens.peek() != "(":
+            return self.scope[token]
+        if "0" <= token[:1] <= "9":
+            if len(token) > MAX_DIGITS:
+                raise tokens.error(f"a numeral of more than {MAX_DIGITS} digits, which is the limit", tokens.index - 1)
+            return Num.of(Fraction(token) if "." in token else int(token))
+        if token == "(":
+            inner = self.term()
+            tokens.expect(")")
+            return inner
+        if token == "-":
+            return ops.NEG(self.of_sort(REAL, ops.SIGN_LEVEL))
+        if token == "not":
+            return ops.NOT(self.of_sort(BOOL, ops.NOT_LEVEL))
+        if token in QUANTIFIERS:
+            return self._quantified(token)
+        if token == "if":
+            return self._conditional()
+        tokens.index -= 1
+        name = self.name("a term")
+        return self._call(name) if tokens.peek() == "(" else self._constant(name)
+
+    def name(self, wanted: str = "a name") -> str:
+        token = self.tokens.peek()
+        if token in KEYWORDS or not (PLAIN_NAME.match(token) or (token[:1] == "`" and len(token) > 2)):
+            raise self.tokens.unexpected(wanted)
+        self.tokens.index += 1
+        return unquoted(token)
+
+    def _unknown(self, name: str, index: int) -> InputError:
+        known = [*self.scope, *self.vocabulary.symbols, *AGGREGATES, *_TRUTHS]
+        hint = suggestion(name, known) if len(name) > 1 else f"; bind it, as in 'forall {name} in Real:'"
+        return self.tokens.error(f"unknown name '{name}'{hint}", index)
+
+    def _constant(self, name: str) -> Term:
+        if name == "π" and name not in self.scope:
+            name = "pi"
+        if name in self.scope:
+            return self.scope[name]
+        if symbol := self.vocabulary.symbols.get(name):
+            if symbol.variables:
+                raise self.tokens.error(f"'{name}' is a function: write {name}(...)", self.tokens.index - 1)
+            return symbol()
+        if name in _TRUTHS:
+            return _TRUTHS[name]
+        raise self._unknown(name, self.tokens.index - 1)
+
+    def _call(self, name: str) -> Term:
+        tokens = self.tokens
+        start = tokens.index - 1
+        tokens.index += 1
+        if name in AGGREGATES and (clause := self._for_clause()):
+            return self._aggregate(name, clause)
+        symbols = self.vocabulary.symbols
+        symbol = symbols.get(name) or (symbols.get("primepi") if name == "π" else None)
+        if symbol is None:
+            return self._call_without_symbol(name, start)
+        args: list[Term] = []
+        parameters = symbol.variables
+        while not args or tokens.accept(","):
+            if not parameters or (len(args) == len(parameters) and not symbol.variadic):
+                raise tokens.error(self._arity(symbol), start)
+            args.append(self.of_sort(parameters[min(len(args), len(parameters) - 1)].sort))
+        tokens.expect(")")
+        if len(args) < len(parameters):
+            raise tokens.error(self._arity(symbol), start)
+        return App.of(symbol, tuple(args))
+
+    def _call_without_symbol(self, name: str, start: int) -> Term:
+        if name == "defined":
+            inner = self.term()
+            self.tokens.expect(")")
+            return ops.DEFINED(inner)
+        if name in AGGREGATES:
+            raise self.tokens.error(f"write {name}(EXPR for k in DOMAIN)", start)
+        if name in self.scope:
+            raise self.tokens.error(f"'{name}' is not a function (write * for a product)", start)
+        raise self._unknown(name, start)
+
+    @staticmethod
+    def _arity(symbol: Symbol) -> str:
+        count = len(symbol.variables)
+        return f"'{symbol.name}' takes {'at least ' * symbol.variadic}{count} argument{'s' * (count != 1)}"
+
+    def _conditional(self) -> Term:
+        condition = self.of_sort(BOOL)
+        self.tokens.expect("then")
+        start = self.tokens.index
+        chosen = self.term()
+        self.tokens.expect("else")
+        if chosen.sort is BOOL:
+            return ops.IF(condition, chosen, self.of_sort(BOOL))
+        self._require(chosen, REAL, start)
+        return ops.IF(condition, chosen, self.of_sort(REAL, ops.SUM_LEVEL))
+
+    def _quantified(self, kind: str) -> Term:
+        outer = self.scope
+        binders = self._binders(finite=False)
+        self.tokens.expect(":")
+        body = self.of_sort(BOOL)
+        self.scope = outer
+        for variables, domain in reversed(binders):
+            body = Bind.of(kind, variables, domain, body)
+        return body
+
+    def _for_clause(self) -> int | None:
+        """The index of the `for` that belongs to the bracket just opened."""
+        depth = 0
+        for index in range(self.tokens.index, len(self.tokens.items)):
+            token = self.tokens.items[index]
+            depth += (token == "(") - (token == ")")
+            if depth < 0:
+                break
+            if token == "for" and depth == 0:
+                return index
+        return None
+
+    def _aggregate(self, kind: str, clause: int) -> Term:
+        # The names are bound after the expression that uses them, so the clause is read first.
+        tokens, outer = self.tokens, self.scope
+        start, tokens.index = tokens.index, clause
+        binders = []
+        while tokens.accept("for"):
+            binders += self._binders(finite=True)
+        guard = self.of_sort(BOOL) if tokens.accept("if") else None
+        tokens.expect(")")
+        end, tokens.index = tokens.index, start
+        body = self.of_sort(REAL)
+        tokens.expect("for")
+        tokens.index, self.scope = end, outer
+        for variables, domain in reversed(binders):
+            body = Bind.of(kind, variables, domain, body, guard)
+            # An outer min or max passes over the inner ones that are empty.
+            guard = Bind.of("exists", variables, domain, guard or ops.TRUE) if kind in ("min", "max") else None
+        return body
+
+    def _binders(self, finite: bool) -> list[_Binder]:
+        binders: list[_Binder] = []
+        while not binders or self.tokens.accept(","):
+            start = self.tokens.index
+            names = [self.name("a variable's name")]
+            while self.tokens.accept(","):
+                names.append(self.name("a variable's name"))
+            if len(set(names)) < len(names):
+                raise self.tokens.error("a name is bound twice", start)
+            self.tokens.expect("in")
+            group = self._group(names, finite, start)
+            binders += group
+            if len(binders) > MAX_NESTING:
+                raise self.tokens.error(f"more than {MAX_NESTING} variables, which is the limit", start)
+            self.scope = self.scope | {v.name: v for variables, _ in group for v in variables}
+        return binders
+
+    def _group(self, names: list[str], finite: bool, start: int) -> list[_Binder]:
+        tokens = self.tokens
+        token, at = tokens.peek(), tokens.index
+        if PLAIN_NAME.match(token) and tokens.items[at + 1] in (":", ",", ")", "if", "for", END):
+            sort = self.sort()
+            if finite:
+                raise tokens.error(f"expected a finite domain such as 1..n, found the whole of {sort}", at)
+            return [((Var.of(name, sort),), None) for name in names]
+        if token in self.vocabulary.sorts and token not in self.scope:
+            tokens.index += 1
+            raise tokens.unexpected("':'")
+        domain = self.term(ops.RELATION_LEVEL + 1)
+        members = domain.sort.members
+        if not members:
+            raise tokens.error(f"expected a sort or a finite domain such as 1..n, found {_kind(domain.sort)}", at)
+        if len(members) > 1:
+            if len(names) != len(members):
+                raise tokens.error(f"{domain} binds {len(members)} names", start)
+            return [(tuple(map(Var.of, names, members)), domain)]
+        if any(variable.name in names[:-1] for variable in domain.free):
+            raise tokens.error("a variable hides a name that its own domain uses", start)
+        return [((Var.of(name, members[0]),), domain) for name in names]
+
+    def sort(self) -> Sort:
+        name, sorts = self.name("a sort"), self.vocabulary.sorts
+        if name not in sorts:
+            hint = {"N": "Nat", "Z": "Int", "Q": "Rat", "R": "Real"}.get(name, name)
+            advice = "; give a table with --table" if name == "Row" else suggestion(hint, sorts)
+            raise self.tokens.error(f"unknown sort '{name}'{advice}", self.tokens.index - 1)
+        return sorts[name]

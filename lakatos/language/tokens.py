@@ -1,0 +1,62 @@
+"""Splits the text of one statement into tokens, and says where a token stands."""
+
+from __future__ import annotations
+
+import re
+
+from lakatos.errors import InputError
+
+END = ""
+_TOKEN = re.compile(
+    r"""[^\Wℕℤℚℝ\d]\w*|[0-9]+(?:\.[0-9]+)?|<->|->|<=|>=|!=|==|\*\*|\.\.|\#[^\n]*|`(?:[^`\n]|``)+`|"[^"\n]*"|\S"""
+)
+_PLAIN_FORMS = dict(
+    zip(
+        "** == ∀ ∃ ∈ ℕ ℤ ℚ ℝ ≤ ≥ ≠ → ↔ ∧ ∨ ¬ − × · ⋅".split(),  # noqa: SIM905
+        "^ = forall exists in Nat Int Rat Real <= >= != -> <-> and or not - * * *".split(),  # noqa: SIM905
+    )
+)
+
+
+class Tokens:
+    """A cursor over the tokens of `text` from `start`. Places are worked out only when there is an error."""
+
+    def __init__(self, text: str, start: int = 0, file: str | None = None, first_line: int = 1):
+        self.text, self.start, self.file, self.first_line = text, start, file, first_line
+        plain = _PLAIN_FORMS.get
+        self.items = [plain(token, token) for token in _TOKEN.findall(text, start) if token[0] != "#"]
+        self.items.append(END)
+        self.index = 0
+
+    def peek(self) -> str:
+        return self.items[self.index]
+
+    def accept(self, token: str) -> bool:
+        found = self.items[self.index] == token
+        self.index += found
+        return found
+
+    def expect(self, token: str) -> None:
+        if not self.accept(token):
+            raise self.unexpected(f"'{token}'" if token else "an operator or the end of the statement")
+
+    def unexpected(self, wanted: str) -> InputError:
+        token, before = self.peek(), self.items[self.index - 1] if self.index else ""
+        message = f"expected {wanted}, found " + (f"'{token[:40]}'" if token else "the end of the statement")
+        error = self.error(message)
+        if token and self.index and error.line != self.error("", self.index - 1).line and before != ":":
+            return self.error(f"{message} (an indented line continues the one above)")
+        if (before[:1].isdigit() or before == ")") and (token == "(" or token[:1].isalpha()):
+            return self.error(f"{message} (write * for a product)")
+        return error
+
+    def error(self, message: str, index: int | None = None) -> InputError:
+        spans = [match.span() for match in _TOKEN.finditer(self.text, self.start) if match[0][0] != "#"]
+        index = self.index if index is None else index
+        offset = spans[index][0] if index < len(spans) else spans[-1][1] if spans else self.start
+        line = self.first_line + self.text.count("\n", 0, offset)
+        return InputError(message, self.file, line, offset - self.text.rfind("\n", 0, offset))
+
+
+def unquoted(token: str) -> str:
+    return token[1:-1].replace("``", "`") if token[0] == "`" else token
