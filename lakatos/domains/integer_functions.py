@@ -1,0 +1,265 @@
+"""Functions of number theory and counting."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpz
+
+from lakatos.arithmetic import primes, reals
+from lakatos.arithmetic.limits import check_size
+from lakatos.arithmetic.polynomials import to_fraction
+from lakatos.domains import arrays
+from lakatos.domains.declarations import Fact, Function
+from lakatos.language.sorts import BOOL, INT, NAT, RAT, REAL, Sort, collection
+
+_N = {"n": NAT}
+
+
+def _factorial(n: int) -> int:
+    check_size(n * n.bit_length())
+    return int(fmpz.fac_ui(n))
+
+
+def _binomial(n: int, k: int) -> int:
+    check_size(min(k, n - k) * n.bit_length())
+    return int(fmpz.bin_uiui(n, k)) if k <= n < 2**63 else math.comb(n, k)
+
+
+def _fibonacci(n: int) -> int:
+    check_size(n)
+    return int(fmpz.fib_ui(n))
+
+
+def _harmonic(n: int) -> Fraction:
+    check_size(40 * n)
+    return to_fraction(fmpq.harmonic(n))
+
+
+def _by_prime_powers(
+    name: str, result: Sort, value: Callable[[Any, Any], Any], latex: str, facts: Sequence[str], additive: bool = False
+) -> Function:
+    """A multiplicative or additive function, from its value at p^k."""
+    combine: Callable[..., Any] = sum if additive else math.prod
+    return Function(
+        name,
+        _N,
+        result,
+        lambda n: int(combine(value(p, k) for p, k in primes.factorisation(n))),
+        arrays.over_prime_powers(value, np.add if additive else np.multiply),
+        where="n >= 1",
+        facts=[Fact(f"{name}_{i}", f"forall n in Nat: n >= 1 -> {text}") for i, text in enumerate(facts, 1)],
+        latex=latex + r"\left({0}\right)",
+    )
+
+
+FUNCTIONS = [
+    Function(
+        "primepi",
+        {"x": REAL},
+        NAT,
+        lambda x: primes.count_primes(reals.floor(x)),
+        arrays.primepi,
+        facts=[
+            Fact("primepi_monotone", "forall x, y in Real: x <= y -> primepi(x) <= primepi(y)"),
+            Fact("primepi_start", "forall x in Real: (x < 2 <-> primepi(x) = 0) and (x < 3 <-> primepi(x) <= 1)"),
+            Fact("primepi_odd", "forall x in Real: x >= 0 -> 2*primepi(x) <= x + 1"),
+            Fact("primepi_growth", "forall x, y in Real: 2 <= x <= y -> 2*(primepi(y) - primepi(x)) < y - x + 2"),
+            Fact(
+                "primepi_step",
+                "forall m, n in Int: n = m + 1 -> primepi(n) = primepi(m) + (if isprime(n) then 1 else 0)",
+            ),
+        ],
+        latex=r"\pi\left({0}\right)",
+    ),
+    Function(
+        "isprime",
+        {"n": INT},
+        BOOL,
+        primes.is_prime,
+        arrays.isprime,
+        facts=[
+            Fact(
+                "prime_residues",
+                "forall n in Int: isprime(n) -> n = 2 or n = 3 or (n >= 5 and (n % 6 = 1 or n % 6 = 5))",
+            ),
+            Fact("small_primes", "forall n in Int: n = 2 or n = 3 or n = 5 or n = 7 -> isprime(n)"),
+        ],
+    ),
+    Function(
+        "prime",
+        _N,
+        NAT,
+        primes.nth_prime,
+        arrays.prime,
+        where="n >= 1",
+        facts=[
+            Fact("nth_prime", "forall n in Nat: n >= 1 -> isprime(prime(n)) and primepi(prime(n)) = n"),
+            Fact("prime_increasing", "forall m, n in Nat: 1 <= m < n -> prime(m) + n - m <= prime(n)"),
+        ],
+        latex="p_{{{0}}}",
+    ),
+    Function(
+        "nextprime",
+        {"n": INT},
+        NAT,
+        primes.next_prime,
+        arrays.nextprime,
+        facts=[
+            Fact("next_prime", "forall n in Int: nextprime(n) > n and isprime(nextprime(n))"),
+            Fact("next_prime_least", "forall n, p in Int: isprime(p) and p > n -> nextprime(n) <= p"),
+            Fact("next_prime_count", "forall n in Int: primepi(nextprime(n)) = primepi(n) + 1"),
+        ],
+    ),
+    _by_prime_powers(
+        "mobius",
+        INT,
+        lambda p, k: -1 * (k == 1),
+        r"\mu",
+        ["-1 <= mobius(n) <= 1", "n % 4 = 0 or n % 9 = 0 -> mobius(n) = 0", "isprime(n) -> mobius(n) = -1"],
+    ),
+    _by_prime_powers(
+        "liouville", INT, lambda p, k: 1 - 2 * (k % 2), r"\lambda", ["liouville(n) = 1 - 2*(primeomega(n) % 2)"]
+    ),
+    _by_prime_powers(
+        "totient",
+        NAT,
+        lambda p, k: p ** (k - 1) * (p - 1),
+        r"\varphi",
+        [
+            "1 <= totient(n) and (n = 1 <-> totient(n) >= n) and totient(n) <= n",
+            "isprime(n) <-> totient(n) = n - 1",
+            "n >= 3 -> totient(n) % 2 = 0",
+        ],
+    ),
+    _by_prime_powers(
+        "divisor_sigma",
+        NAT,
+        lambda p, k: (p ** (k + 1) - 1) // (p - 1),
+        r"\sigma",
+        ["divisor_sigma(n) >= n and (n = 1 <-> divisor_sigma(n) = n)", "isprime(n) <-> divisor_sigma(n) = n + 1"],
+    ),
+    _by_prime_powers(
+        "divisor_count",
+        NAT,
+        lambda p, k: k + 1,
+        r"\tau",
+        ["1 <= divisor_count(n) <= n and (n = 1 <-> divisor_count(n) = 1)", "isprime(n) <-> divisor_count(n) = 2"],
+    ),
+    _by_prime_powers(
+        "primenu",
+        NAT,
+        lambda p, k: 1,
+        r"\omega",
+        ["primenu(n) <= primeomega(n) and (n = 1 <-> primenu(n) = 0)"],
+        additive=True,
+    ),
+    _by_prime_powers(
+        "primeomega",
+        NAT,
+        lambda p, k: k,
+        r"\Omega",
+        ["2*primeomega(n) <= n and (n = 1 <-> primeomega(n) = 0)", "isprime(n) <-> primeomega(n) = 1"],
+        additive=True,
+    ),
+    Function("divisors", _N, collection(NAT), primes.divisors, where="n >= 1", member="item >= 1 and n % item = 0"),
+    Function(
+        "gcd",
+        {"a": INT, "b": INT},
+        NAT,
+        math.gcd,
+        arrays.on_integers(np.gcd),
+        associative=True,
+        facts=[
+            Fact("gcd_zero", "forall a, b in Int: (a = 0 -> gcd(a, b) = abs(b)) and (b = 0 -> gcd(a, b) = abs(a))"),
+            Fact(
+                "gcd_bounds",
+                "forall a, b in Int: (a != 0 -> 1 <= gcd(a, b) <= abs(a)) and (b != 0 -> 1 <= gcd(a, b) <= abs(b))",
+            ),
+            Fact("gcd_divides", "forall a, b in Int: gcd(a, b) > 0 -> a % gcd(a, b) = 0 and b % gcd(a, b) = 0"),
+            Fact("gcd_symmetric", "forall a, b in Int: gcd(a, b) = gcd(b, a)"),
+        ],
+        latex=r"\gcd\left({all}\right)",
+    ),
+    Function(
+        "lcm",
+        {"a": INT, "b": INT},
+        NAT,
+        math.lcm,
+        arrays.on_integers(np.lcm),
+        associative=True,
+        facts=[Fact("lcm_gcd", "forall a, b in Int: lcm(a, b)*gcd(a, b) = abs(a*b) and (a*b = 0 -> lcm(a, b) = 0)")],
+    ),
+    Function(
+        "factorial",
+        _N,
+        NAT,
+        _factorial,
+        arrays.tabulated(_factorial, 171),
+        facts=[
+            Fact(
+                "factorial_bounds",
+                "forall n in Nat: factorial(n) >= 1 and factorial(n) >= n and (n <= 1 -> factorial(n) = 1)",
+            ),
+            Fact("factorial_step", "forall m, n in Nat: n = m + 1 -> factorial(n) = n*factorial(m)"),
+            Fact("factorial_monotone", "forall m, n in Nat: m <= n -> factorial(m) <= factorial(n)"),
+        ],
+        latex="{tight}!",
+    ),
+    Function(
+        "binomial",
+        {"n": NAT, "k": NAT},
+        NAT,
+        _binomial,
+        arrays.binomial,
+        facts=[
+            Fact(
+                "binomial_edges",
+                "forall n, k in Nat: (k > n <-> binomial(n, k) = 0) and (k = 0 or k = n -> binomial(n, k) = 1)"
+                " and (k = 1 -> binomial(n, k) = n) and (k = 2 -> 2*binomial(n, k) = n*(n - 1))",
+            ),
+            Fact("binomial_symmetric", "forall n, j, k in Nat: j + k = n -> binomial(n, j) = binomial(n, k)"),
+            Fact(
+                "pascal",
+                "forall m, n, j, k in Nat: n = m + 1 and k = j + 1 -> binomial(n, k) = binomial(m, j) + binomial(m, k)",
+            ),
+        ],
+        latex=r"\binom{{{0}}}{{{1}}}",
+    ),
+    Function(
+        "fibonacci",
+        _N,
+        NAT,
+        _fibonacci,
+        arrays.tabulated(_fibonacci, 1400),
+        facts=[
+            Fact(
+                "fibonacci_start",
+                "forall n in Nat: (n = 0 <-> fibonacci(n) = 0) and (1 <= n <= 2 <-> fibonacci(n) = 1)",
+            ),
+            Fact(
+                "fibonacci_step",
+                "forall k, m, n in Nat: m = k + 1 and n = k + 2 -> fibonacci(n) = fibonacci(m) + fibonacci(k)",
+            ),
+            Fact("fibonacci_monotone", "forall m, n in Nat: m <= n -> fibonacci(m) <= fibonacci(n)"),
+        ],
+        latex="F_{{{0}}}",
+    ),
+    Function(
+        "harmonic",
+        _N,
+        RAT,
+        _harmonic,
+        arrays.harmonic,
+        facts=[
+            Fact("harmonic_bounds", "forall n in Nat: 0 <= harmonic(n) <= n and (n >= 1 -> harmonic(n) >= 1)"),
+            Fact("harmonic_step", "forall m, n in Nat: n = m + 1 -> harmonic(n) = harmonic(m) + 1/n"),
+            Fact("harmonic_increasing", "forall m, n in Nat: m < n -> harmonic(m) < harmonic(n)"),
+        ],
+        latex="H_{{{0}}}",
+    ),
+]

@@ -1,0 +1,245 @@
+"""The exact value of a term at a point. This is what statements mean.
+
+A term without a value raises `Undefined`; one whose value is out of reach raises `Undecided`. The connectives are
+Kleene's: one decisive operand settles the matter, whatever the others do.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from lakatos.arithmetic import elementary, reals
+from lakatos.arithmetic.limits import MAX_BITS, OutOfTime, Undecided, Undefined, check_size, check_time
+from lakatos.arithmetic.reals import Number, Real
+from lakatos.domains.declarations import Function
+from lakatos.language.definitions import Definition
+from lakatos.language.operators import COMPARE, number
+from lakatos.language.sorts import NAT, Sort
+from lakatos.language.terms import QUANTIFIERS, App, Bind, Symbol, Term, Var, per_term
+
+Point = Mapping[Var, Any]
+_Compiled = Callable[[Point], Any]
+_MAX_CALL_DEPTH = 40
+_MAX_REMEMBERED_CALLS = 500_000
+_FEW_NUMBERS: list[reals.Rational] = [
+    0,
+    *(n * s for n in range(1, 13) for s in (1, -1)),
+    Fraction(1, 2),
+    Fraction(-1, 2),
+]
+
+
+def evaluate(term: Term, point: Point | None = None) -> Any:
+    try:
+        return _compiled(term)(point or {})
+    except RecursionError:
+        raise Undecided("a value is nested too deeply") from None
+
+
+def truth(formula: Term, point: Point | None = None) -> bool | None:
+    """True or False, or None if the formula is undefined there or cannot be decided."""
+    try:
+        return bool(evaluate(formula, point))
+    except (Undefined, Undecided):
+        return None
+
+
+def _multiply(a: Number, b: Number) -> Number:
+    check_size(reals.bits(a) + reals.bits(b))
+    return a * b
+
+
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": lambda a, b: a + b,
+    "-": lambda a, b: a - b,
+    "*": _multiply,
+    "/": reals.divide,
+    "%": reals.remainder,
+    "^": elementary.power,
+    "..": lambda low, high: range(-reals.floor(-low), reals.floor(high) + 1),
+    "<->": lambda a, b: a == b,
+}
+
+
+@per_term
+def _compiled(term: Term) -> _Compiled:
+    if (constant := term.constant) is not None:
+        return lambda _: constant
+    if isinstance(term, Var):
+        return lambda point: point[term]
+    if isinstance(term, Bind):
+        return _binder(term)
+    assert isinstance(term, App)
+    op, args = term.op, [_compiled(arg) for arg in term.parts]
+    if isinstance(symbol := term.symbol, Function | Definition):
+        call = symbol.exact if isinstance(symbol, Function) else _Recursion.of(symbol)
+        return lambda point: call(*_accepted(symbol, [arg(point) for arg in args]))
+    if op in _ARITHMETIC:
+        operation, (left, right) = _ARITHMETIC[op], args
+        return lambda point: operation(left(point), right(point))
+    if op in COMPARE:
+        return partial(_compare, COMPARE[op], args[0], args[1])
+    if op in ("and", "or"):
+        return lambda point: _decided_by(op == "or", ((arg, point) for arg in args))
+    if op == "->":
+        return lambda point: _decided_by(True, ((lambda at: not args[0](at), point), (args[1], point)))
+    rules: dict[str, _Compiled] = {
+        "neg": lambda point: -args[0](point),
+        "not": lambda point: not args[0](point),
+        "if": lambda point: args[1 if args[0](point) else 2](point),
+        "defined": lambda point: _is_defined(args[0], point),
+        "true": lambda _: True,
+        "false": lambda _: False,
+    }
+    return rules[op]
+
+
+def _compare(relation: Callable[[Any, Any], bool], left: _Compiled, right: _Compiled, point: Point) -> bool:
+    a, b = left(point), right(point)
+    return relation(reals.sign(a - b), 0) if isinstance(a, Real) or isinstance(b, Real) else relation(a, b)
+
+
+def _is_defined(compiled: _Compiled, point: Point) -> bool:
+    try:
+        compiled(point)
+    except Undefined:
+        return False
+    return True
+
+
+def _decided_by(decisive: bool, operands: Iterable[tuple[_Compiled, Point]]) -> bool:
+    obstacle: Exception | None = None
+    for operand, point in operands:
+        try:
+            if operand(point) == decisive:
+                return decisive
+        except OutOfTime:
+            raise
+        except Undecided as undecided:
+            obstacle = undecided
+        except Undefined as undefined:
+            obstacle = obstacle or undefined
+    if obstacle:
+        raise obstacle
+    return not decisive
+
+
+def member(value: Any, sort: Sort) -> Any:
+    """The value as one of the sort's. Undefined if it lies outside."""
+    if sort.is_whole:
+        value = value if type(value) is int else reals.whole(value)
+        if sort is NAT and value < 0:
+            raise Undefined
+    elif sort.name == "Rat" and isinstance(value, Real):
+        raise Undecided("a number is not known to be rational")
+    return value
+
+
+def _accepted(symbol: Symbol, values: list[Any]) -> list[Any]:
+    parameters = symbol.variables
+    last = len(parameters) - 1
+    values = [member(value, parameters[min(i, last)].sort) for i, value in enumerate(values)]
+    if (condition := symbol.condition) and not _compiled(condition)(dict(zip(parameters, values))):
+        raise Undefined
+    return values
+
+
+def _binder(term: Bind) -> _Compiled:
+    kind, variables, body = term.kind, term.variables, _compiled(term.body)
+    domain, guard = term.domain and _compiled(term.domain), term.guard and _compiled(term.guard)
+
+    # Over a whole sort a few values are tried, in case one of them is decisive.
+    sample: list[Any] = [x for x in _FEW_NUMBERS if number(x).sort.within(variables[0].sort)] if not domain else []
+
+    def members(point: Point) -> Iterator[Point]:
+        for item in domain(point) if domain else sample:
+            check_time()
+            yield {**point, **dict(zip(variables, item))} if len(variables) > 1 else {**point, variables[0]: item}
+
+    def quantify(point: Point) -> bool:
+        decisive = kind == "exists"
+        try:
+            verdict = _decided_by(decisive, ((body, inner) for inner in members(point)))
+            if domain or verdict == decisive:
+                return verdict
+        except Undefined:
+            if domain:
+                raise
+        raise Undecided("a quantifier ranges over an infinite sort")
+
+    def aggregate(point: Point) -> Number:
+        values = (body(inner) for inner in members(point) if not guard or guard(inner))
+        if kind == "sum":
+            return reals.total(values)
+        if kind == "prod":
+            result: Number = 1
+            for value in values:
+                result = _multiply(result, value)
+            return result
+        extreme: Number | None = (min if kind == "min" else max)(values, key=reals.BY_VALUE, default=None)
+        if extreme is None:
+            raise Undefined
+        return extreme
+
+    return quantify if kind in QUANTIFIERS else aggregate
+
+
+class _NeededFirst(BaseException):
+    """A recursion has gone deep, and asks for this call's value before it goes on."""
+
+
+class _Recursion:
+    """A recursive definition that remembers its values, and keeps a stack of its own for deep calls."""
+
+    def __init__(self, definition: Definition):
+        self.definition, self.depth, self.bits = definition, 0, 0
+        self.known: dict[tuple[Any, ...], Any] = {}
+
+    @staticmethod
+    def of(definition: Definition) -> _Recursion:
+        recursion: _Recursion = definition.body.memo.setdefault(_Recursion, _Recursion(definition))
+        return recursion
+
+    def __call__(self, *values: Any) -> Any:
+        if self.depth:
+            return self._value(values)
+        if len(self.known) > _MAX_REMEMBERED_CALLS or self.bits > 100 * MAX_BITS:
+            self.known, self.bits = {}, 0
+        pending = [values]
+        while True:
+            try:
+                value = self._value(pending[-1])
+            except _NeededFirst as need:
+                pending.append(need.args)
+                if len(pending) * _MAX_CALL_DEPTH > _MAX_REMEMBERED_CALLS:
+                    raise Undecided(f"a recursion goes more than {_MAX_REMEMBERED_CALLS:,} calls deep") from None
+                continue
+            except Undefined:
+                if len(pending) == 1:
+                    raise
+            pending.pop()
+            if not pending:
+                return value
+
+    def _value(self, values: tuple[Any, ...]) -> Any:
+        key = tuple(value.key() if isinstance(value, Real) else value for value in values)
+        if key not in self.known:
+            if self.depth >= _MAX_CALL_DEPTH:
+                raise _NeededFirst(*values)
+            check_time()
+            self.depth += 1
+            try:
+                value = _compiled(self.definition.expanded_body)(dict(zip(self.definition.variables, values)))
+                self.known[key] = value
+                self.bits += reals.bits(value)
+                check_size(self.bits / 1000)
+            except Undefined:
+                self.known[key] = Undefined
+            finally:
+                self.depth -= 1
+        if self.known[key] is Undefined:
+            raise Undefined
+        return self.known[key]
