@@ -1,0 +1,1 @@
+"""The record of statements and their evidence."""

@@ -1,0 +1,78 @@
+"""Records, computed from what a ledger holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from lakatos.errors import LakatosError
+from lakatos.kernel.evidence import LEAN, MIZAR, Attempt, Claim, Evidence
+from lakatos.kernel.status import Judge, Status
+from lakatos.language.parser import suggestion
+from lakatos.ledger.entries import TPTP, Entry, Record
+from lakatos.ledger.store import Ledger
+
+_KEPT_DETAILS = ("variables", "conditions")
+
+
+class Reading:
+    """One look at a ledger, with the evidence of some statements fetched in advance.
+
+    `trusted` maps the keys of the facts that count as citations to their names.
+    """
+
+    def __init__(self, ledger: Ledger, entries: Sequence[Entry], trusted: Mapping[str, str] | None = None):
+        self.ledger, self.trusted = ledger, trusted or {}
+        self._evidence = ledger.evidence(entry.key for entry in entries)
+        self._attempts = ledger.attempts(self._evidence)
+        self.judge = Judge(self.evidence, self.trusted)
+
+    def evidence(self, key: str) -> list[Evidence]:
+        if key not in self._evidence:
+            self._evidence |= self.ledger.evidence([key])
+        return self._evidence[key]
+
+    def record(self, entry: Entry) -> Record:
+        evidence, attempts = self.evidence(entry.key), self._attempts[entry.key]
+        # An assistant has checked one wording, not everything that shares its normal form.
+        counted = [item for item in evidence if item.checker not in (LEAN, MIZAR) or item.wording == entry.wording]
+        verdict = self.judge.verdict(entry.key, counted)
+        first = verdict.basis[0] if verdict.basis else None
+        extra = {name: value for name, value in entry.details.items() if name not in _KEPT_DETAILS}
+        if entry.language == TPTP:
+            extra["premises"] = list((first.certificate or {}).get("premises", [])) if first else []
+        return Record(
+            name=entry.name,
+            statement=entry.text,
+            status=verdict.status,
+            checked_by=list(verdict.checked_by),
+            witness=entry.named(first.witness) if first and first.claim is Claim.FALSE and first.witness else None,
+            defined_where=list(entry.details.get("conditions", [])) if verdict.only_where_defined else [],
+            cites=[*verdict.cites, *(self.trusted[key] for key in verdict.trusted)],
+            assumes=[self.ledger.keyed(key).name for key in verdict.assumes],
+            seconds=round(sum(item.seconds for item in evidence) + sum(item.seconds for item in attempts), 4),
+            stage=first.stage if first else None,
+            tried=_latest_notes(attempts) if verdict.status in (Status.OPEN, Status.CONDITIONAL) else [],
+            extra=extra,
+            entry=entry,
+            verdict=verdict,
+            attempts=attempts,
+        )
+
+
+def _latest_notes(attempts: Sequence[Attempt]) -> list[str]:
+    return list({attempt.stage: f"{attempt.stage}: {attempt.note}" for attempt in attempts}.values())
+
+
+def records_of(ledger: Ledger, entries: Sequence[Entry], trusted: Mapping[str, str] | None = None) -> list[Record]:
+    return list(map(Reading(ledger, entries, trusted).record, entries))
+
+
+def all_records(ledger: Ledger, trusted: Mapping[str, str] | None = None) -> Iterator[Record]:
+    for page in ledger.pages():
+        yield from records_of(ledger, page, trusted)
+
+
+def find(ledger: Ledger, name: str) -> Entry:
+    if entry := ledger.named(name):
+        return entry
+    raise LakatosError(f"{ledger.path} has no statement named '{name}'{suggestion(name, ledger.names(5000))}")
