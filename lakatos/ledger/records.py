@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from lakatos.domains.registry import world_from
 from lakatos.errors import LakatosError
 from lakatos.kernel.evidence import LEAN, MIZAR, Attempt, Claim, Evidence
 from lakatos.kernel.status import Judge, Status
 from lakatos.language.parser import suggestion
+from lakatos.language.reader import read_statement
+from lakatos.language.statements import Statement
 from lakatos.ledger.entries import TPTP, Entry, Record
 from lakatos.ledger.store import Ledger
 
@@ -70,6 +73,11 @@ def records_of(ledger: Ledger, entries: Sequence[Entry], trusted: Mapping[str, s
 def all_records(ledger: Ledger, trusted: Mapping[str, str] | None = None) -> Iterator[Record]:
     for page in ledger.pages():
         yield from records_of(ledger, page, trusted)
+
+
+def statement_in(ledger: Ledger, entry: Entry) -> Statement:
+    """Reads an entry of our own language back."""
+    return read_statement(entry.source_text, world_from(ledger.context(entry.context) if entry.context else None))
 
 
 def find(ledger: Ledger, name: str) -> Entry:

@@ -1,0 +1,27 @@
+"""The stages, in the order of their turns. A package adds its own under the entry point `lakatos.stages`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+
+from lakatos.kernel.evidence import EXACT
+from lakatos.verifiers.stage import Stage
+
+_BUILT_IN = [
+    "lakatos.verifiers.numeric.stage:GLANCE",
+    "lakatos.verifiers.numeric.stage:EVALUATION",
+    "lakatos.verifiers.z3_stage:STAGE",
+    "lakatos.verifiers.numeric.stage:STAGE",
+    "lakatos.verifiers.sympy_stage:STAGE",
+    "lakatos.verifiers.e_stage:STAGE",
+]
+
+
+@cache
+def stages() -> list[Stage]:
+    ours = [getattr(import_module(module), name) for module, name in (path.split(":") for path in _BUILT_IN)]
+    # An added stage is not trusted: its proofs go to the kernel.
+    return ours + [replace(point.load(), checker=EXACT) for point in entry_points(group="lakatos.stages")]

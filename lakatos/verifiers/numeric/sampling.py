@@ -1,0 +1,205 @@
+"""Where to look: every small point in order of size, then edges, huge values and points with equal coordinates."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lakatos.arithmetic import reals
+from lakatos.domains.declarations import Domain
+from lakatos.language.operators import COMPARE, MIRRORED
+from lakatos.language.sorts import NAT
+from lakatos.language.terms import App, Term, Var, subterms
+from lakatos.verifiers.numeric.vectorised import Array, Frame
+
+_MAX_FLOAT_BITS = 900
+
+
+class Axis(NamedTuple):
+    """A variable with the bounds that the hypotheses put on it. The ends may or may not be allowed."""
+
+    variable: Var
+    low: float = -math.inf
+    high: float = math.inf
+    domain: Domain | None = None
+
+
+def axes_of(variables: Sequence[Var], hypotheses: Sequence[Term], domains: Mapping[str, Domain]) -> tuple[Axis, ...]:
+    lows = {v: 0.0 if v.sort is NAT else -math.inf for v in variables}
+    highs = dict.fromkeys(variables, math.inf)
+    for hypothesis in hypotheses:
+        if not (isinstance(hypothesis, App) and hypothesis.op in COMPARE):
+            continue
+        left, right = hypothesis.parts
+        variable, op, bound = (left, hypothesis.op, right) if left.free else (right, MIRRORED[hypothesis.op], left)
+        if not (isinstance(variable, Var) and variable in lows) or bound.free:
+            continue
+        value = float(
+            bound.constant
+            if type(bound.constant) is int and bound.constant < 2**53 > -bound.constant
+            else Frame({}, 1)(bound)[0]
+        )
+        if not math.isfinite(value):
+            continue
+        whole = variable.sort.is_whole
+        if op in (">", ">=", "="):
+            lows[variable] = max(
+                lows[variable], (math.floor(value) + 1 if op == ">" else math.ceil(value)) if whole else value
+            )
+        if op in ("<", "<=", "="):
+            highs[variable] = min(
+                highs[variable], (math.ceil(value) - 1 if op == "<" else math.floor(value)) if whole else value
+            )
+    return tuple(Axis(v, float(lows[v]), float(max(highs[v], lows[v])), domains.get(v.sort.name)) for v in variables)
+
+
+@cache
+def _simple_fractions() -> Array:
+    """0, 1, -1, 2, -2, 1/2 and so on, by height."""
+    positive = [
+        Fraction(p, q)
+        for h in range(1, 80)
+        for k in range(1, h + 1)
+        if math.gcd(h, k) == 1
+        for p, q in ((h, k), (k, h))
+    ]
+    return np.array([0.0, *(sign * float(x) for x in dict.fromkeys(positive) for sign in (1, -1))])
+
+
+def ladder(axis: Axis, count: int) -> Array:
+    """The axis's first values, simplest first."""
+    variable, low, high, domain = axis
+    if domain:
+        return np.fromiter(domain.small(count), dtype=object)
+    if variable.sort.is_whole:
+        if low >= 0 or high <= 0:
+            steps = np.arange(min(count, high - low + 1))
+            return low + steps if low >= 0 else high - steps
+        steps = np.arange(1, 2 * count + 1)
+        values = (steps // 2 * (1 - 2 * (steps % 2))).astype(float) + 0.0
+    else:
+        simple = _simple_fractions()
+        unit = simple[(simple >= 0) & (simple <= 1)]
+        if math.isfinite(low) or math.isfinite(high):
+            shifted = (
+                low + (high - low) * unit
+                if math.isfinite(high - low)
+                else low + simple
+                if math.isfinite(low)
+                else high - simple
+            )
+            inside = simple[(simple >= low) & (simple <= high)]
+            simple = np.concatenate([inside[:3], [low, high], inside[3:12], shifted[:12], inside[12:], shifted[12:]])
+        values = simple[np.sort(np.unique(simple, return_index=True)[1])]
+    return values[np.isfinite(values) & (values >= low) & (values <= high)][:count]
+
+
+def _sides(axes: Sequence[Axis], count: int) -> list[Array]:
+    """A ladder for each axis, as even in length as they allow, with at most `count` points in their product."""
+    ladders: dict[int, Array] = {}
+    lengths = [
+        len(ladder(axis, min(count, 4096))) if axis.domain or axis.high - axis.low < 4096 else count for axis in axes
+    ]
+    for done, index in enumerate(sorted(range(len(axes)), key=lengths.__getitem__)):
+        ladders[index] = ladder(axes[index], max(int(count ** (1 / (len(axes) - done)) + 1e-9), 1))
+        count //= max(len(ladders[index]), 1)
+    return [ladders[index] for index in range(len(axes))]
+
+
+def _places(numbers: Array, shape: Sequence[int]) -> list[Array]:
+    places = []
+    for length in reversed(shape):
+        numbers, place = np.divmod(numbers, length)
+        places.append(place)
+    return places[::-1]
+
+
+@lru_cache(maxsize=12)
+def small_points(axes: tuple[Axis, ...], count: int) -> Frame:
+    """The simplest points, in order, so that the first counterexample among them needs no shrinking."""
+    ladders = _sides(axes, count)
+    shape = list(map(len, ladders))
+    places = _places(np.arange(math.prod(shape)), shape)
+    order = np.lexsort((np.sum(places, axis=0), np.max(places, axis=0))) if axes else np.arange(1)
+    return Frame({a.variable: values[place[order]] for a, values, place in zip(axes, ladders, places)}, len(order))
+
+
+def shell(axes: Sequence[Axis], inner: int, outer: int) -> Iterator[Frame]:
+    """The points among the `outer` simplest that are not among the `inner` simplest, in pieces."""
+    ladders, covered = _sides(axes, outer), list(map(len, _sides(axes, inner)))
+    shape = list(map(len, ladders))
+    total, piece = math.prod(shape), 2**16 if len(axes) > 1 else 2**19
+    for start in range(0, total, piece):
+        places = _places(np.arange(start, min(start + piece, total)), shape)
+        new = np.logical_or.reduce([place >= length for place, length in zip(places, covered)])
+        if new.any():
+            yield Frame({a.variable: v[place[new]] for a, v, place in zip(axes, ladders, places)}, int(new.sum()))
+
+
+def extent(axes: Sequence[Axis], count: int) -> str:
+    """The integer box that the `count` simplest points fill, in words."""
+    ends = [(axis.variable.name, values) for axis, values in zip(axes, _sides(axes, count))]
+    return ", ".join(f"{name} in {values.min():.0f}..{values.max():.0f}" for name, values in ends if len(values))
+
+
+def landmarks(term: Term) -> tuple[float, ...]:
+    """The constants that a statement mentions: behaviour changes at them, and at their roots."""
+    constants = {part.constant for part in subterms(term) if part.constant is not None}
+    values = sorted(float(c) for c in constants if c is not None and reals.bits(c) < _MAX_FLOAT_BITS)
+    return tuple(values + [abs(x) ** (1 / k) for x in values if abs(x) > 100 for k in (2, 3)])
+
+
+def random_points(axes: Sequence[Axis], count: int, rng: np.random.Generator, marks: Sequence[float] = ()) -> Frame:
+    # The coordinates of a point share a scale half of the time.
+    scale = rng.choice([1, 1, 1.5, 2, 2, 3, 3.5, 4, 5, 6, 7, 9, 12, 15, 25, 45], count)
+    columns: dict[Var, Array] = {}
+    for axis in axes:
+        if axis.domain:
+            objects = np.fromiter(axis.domain.random(count, rng), dtype=object)
+            columns[axis.variable] = np.resize(objects, count) if len(axes) > 1 else objects
+            count = count if len(axes) > 1 else len(objects)
+            continue
+        values = _random_values(axis, np.where(rng.random(count) < 0.5, scale, rng.permutation(scale)), rng, marks)
+        for other, earlier in list(columns.items())[-3:]:
+            if other.sort.is_number:
+                near = earlier + rng.choice(
+                    [0, 0, 0, 1, -1, 2] if axis.variable.sort.is_whole else [0, 0, 0, 0.01, -0.001], count
+                )
+                values = np.where(rng.random(count) < 0.2, near, values)
+        columns[axis.variable] = np.clip(
+            np.rint(values) if axis.variable.sort.is_whole else values, axis.low, axis.high
+        )
+    return Frame(columns, count)
+
+
+def _random_values(axis: Axis, scale: Array, rng: np.random.Generator, marks: Sequence[float]) -> Array:
+    variable, low, high, _ = axis
+    count, whole = len(scale), variable.sort.is_whole
+    exponents = scale * rng.uniform(0 if whole else -1, 1, count) * (1 if whole else 0.5)
+    exponents = np.where(
+        rng.random(count) < 0.4,
+        np.sign(exponents) * scale * rng.uniform(0.8, 1, count) / (1 if whole else 2),
+        exponents,
+    )
+    size = 10.0**exponents
+    if not whole:
+        unit = 10.0 ** (np.floor(exponents) - rng.choice([0, 1, 2, 3], count))
+        size = np.rint(size / unit) * unit
+    signs = rng.choice([1, -1], count)
+    if math.isfinite(high - low):
+        size = np.where(size < high - low, size, (high - low) * np.round(rng.random(count), 4))
+        values = np.where(signs > 0, low + size, high - size)
+    elif math.isfinite(low) or math.isfinite(high):
+        values = low + size if math.isfinite(low) else high - size
+    else:
+        values = signs * size
+    kind = rng.random(count)
+    values = np.where(kind < 0.2, rng.choice(np.append(ladder(axis, 12), values[0]), count), values)
+    special = np.concatenate([marks, marks, 2.0 ** np.arange(1, 53, 5), 10.0 ** np.arange(1, 16, 2)])
+    nudge = rng.choice([0, 0, 1, -1, 2] if whole else [0, 0, 1, -1, 1e-3, -1e-3, 1e-8, -1e-8], count)
+    return np.where(kind > 0.9, rng.choice(special, count) * (signs if low < 0 else 1) + nudge, values)

@@ -1,0 +1,198 @@
+"""The search for a counterexample: tables of points are screened in floats, and suspects go to the kernel."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, check_time, citations, time_left, within
+from lakatos.domains.registry import World, builtin
+from lakatos.kernel.evaluation import evaluate, member
+from lakatos.kernel.obligations import Witness
+from lakatos.language import operators as ops
+from lakatos.language.statements import Goal
+from lakatos.language.terms import Num, Term, Var, subterms
+from lakatos.verifiers.numeric import sampling
+from lakatos.verifiers.numeric.guards import Plan, plans
+from lakatos.verifiers.numeric.sampling import Axis
+from lakatos.verifiers.numeric.shrinking import Values, shrink
+from lakatos.verifiers.numeric.vectorised import FALSE, TRUE, UNKNOWN, Frame
+
+_FIRST, _SECOND, _SHARED_RANDOM = 256, 10_000, 4096
+_SUSPECTS = 24
+_QUICK_SECONDS, _QUICK_BITS = 0.1, 2**14
+_SHRINK_SECONDS = 1.0
+_LARGEST_BOX = 2**30
+_LONGEST_LINE = 2**26
+
+
+class Found(Exception):
+    def __init__(self, witness: Witness):
+        self.witness = witness
+
+
+@lru_cache(maxsize=8)
+def _shared_random(axes: tuple[Axis, ...], seed: int) -> Frame:
+    return sampling.random_points(axes, _SHARED_RANDOM, np.random.default_rng(seed))
+
+
+class Search:
+    """Its methods raise `Found` with a witness, or `OutOfTime`; they return when they have nothing more to try."""
+
+    def __init__(self, goal: Goal, world: World, seed: int = 0):
+        self.goal, self.world, self.seed = goal, world, seed
+        self.plain = Plan(goal.variables)
+        self.axes = self.axes_of(self.plain)
+        self.tested = 0
+        """Points at which the hypotheses and the conclusion were seen to hold."""
+        self.covered = 0
+        """The statement has been evaluated at every one of this many simplest points."""
+        self._has_gaps = False
+
+    def axes_of(self, plan: Plan) -> tuple[Axis, ...]:
+        return sampling.axes_of(plan.free, self.goal.hypotheses, self.world.domains)
+
+    def refutes(self, free: Mapping[Var, Any], plan: Plan) -> bool | None:
+        """None if the kernel cannot tell."""
+        try:
+            values = {v: member(evaluate(x) if isinstance(x, Term) else x, v.sort) for v, x in free.items()}
+            with citations():
+                return not evaluate(self.goal.body, plan.exact_point(values))
+        except Undefined:
+            return False
+        except Undecided:
+            return None
+
+    def written(self, free: Values, plan: Plan | None = None) -> Witness:
+        point = (plan or self.plain).written(free)
+        domains = self.world.domains
+        return {
+            v.name: str(point[v]) if v.sort.is_number else domains[v.sort.name].write(point[v])
+            for v in self.goal.variables
+        }
+
+    def try_point(self, free: Values, plan: Plan | None = None, is_simplest: bool = False) -> bool:
+        """Whether the kernel could decide the point. Numbers are exact values or closed terms."""
+        plan = plan or self.plain
+        verdict = self.refutes(free, plan)
+        if not verdict:
+            check_time()
+            return verdict is not None
+        found = self.written(free, plan)
+        if not is_simplest:
+            with within(min(_SHRINK_SECONDS, time_left() * 0.8)):
+                free = shrink(free, self.axes_of(plan), lambda candidate: bool(self.refutes(candidate, plan)))
+            found = self.written(free, plan)
+        raise Found(found)
+
+    def screen(
+        self, frame: Frame, plan: Plan | None = None, in_order: bool = False, unknown_seconds: float = 0
+    ) -> bool:
+        """Whether every point was decided. Those that floats cannot decide get `unknown_seconds` of exact work."""
+        check_time()
+        plan = plan or self.plain
+        frame = plan.completed(frame)
+        truths = frame(self.goal.body)
+
+        def attempt(row: int) -> bool:
+            point = frame.exact_point(row)
+            return self.try_point({v: point[v] for v in plan.free}, plan, in_order)
+
+        suspects = np.flatnonzero(truths == FALSE)
+        tried = suspects if len(suspects) <= _SUSPECTS else [*suspects[:8], *suspects[8 :: len(suspects) // 16]]
+        decided = all([attempt(row) for row in tried]) and len(tried) == len(suspects)  # noqa: C419
+        self.tested += int(np.count_nonzero((truths == TRUE) & (frame(ops.all_of(*self.goal.hypotheses)) == TRUE)))
+        unknown = np.flatnonzero(truths == UNKNOWN)
+        if len(unknown) and unknown_seconds:
+            try:
+                with within(unknown_seconds):
+                    return all([attempt(row) for row in unknown]) and decided  # noqa: C419
+            except OutOfTime:
+                check_time()
+        return decided and not len(unknown)
+
+    def quick(self) -> None:
+        """The cheap part. Statements with the same variables and bounds share its tables, and their common subterms."""
+        with within(_QUICK_SECONDS, _QUICK_BITS):
+            self.screen(sampling.small_points(self.axes, _FIRST), in_order=True, unknown_seconds=0.002)
+            if self.axes:
+                self.screen(sampling.small_points(self.axes, _SECOND), in_order=True)
+                self.screen(_shared_random(self.axes, self.seed))
+
+    def thorough(self) -> None:
+        """Goes on until the time is up: ever larger boxes, between rounds of random points on every plan."""
+        rng, marks = np.random.default_rng(self.seed), sampling.landmarks(self.goal.body)
+        for count in (_FIRST, _SECOND):
+            frame = sampling.small_points(self.axes, count)
+            self._cover(count, self.screen(frame, in_order=True, unknown_seconds=time_left() / (4 if self.axes else 1)))
+            if not self.axes:
+                return
+        self.screen(sampling.random_points(self.axes, _SHARED_RANDOM, rng, marks), unknown_seconds=time_left() / 20)
+        solved = []
+        for plan in plans(self.goal):
+            solved.append((plan, axes := self.axes_of(plan)))
+            self.screen(sampling.small_points(axes, _FIRST * 4), plan, in_order=True, unknown_seconds=0.005)
+        self._try_special_values()
+        count = _SECOND
+        for size in (min(2**round_, 2**15) for round_ in itertools.count(11)):
+            for plan, axes in [(self.plain, self.axes), *solved]:
+                if axes:
+                    self.screen(sampling.random_points(axes, size, rng, marks), plan, unknown_seconds=0.01)
+            if count < (_LONGEST_LINE if len(self.axes) == 1 else _LARGEST_BOX):
+                plan, axes = solved[0] if solved and not self.covered_any_case else (self.plain, self.axes)
+                pieces = sampling.shell(axes, count, 4 * count) if axes else ()
+                decided = [self.screen(piece, plan, len(axes) == 1, time_left() / 4) for piece in pieces]
+                count *= 4
+                self._cover(count, all(decided) and plan is self.plain)
+
+    @property
+    def covered_any_case(self) -> bool:
+        """Whether plain sampling meets the hypotheses often enough to be worth its time."""
+        frame = sampling.small_points(self.axes, _SECOND)
+        return bool(np.mean(frame(ops.all_of(*self.goal.hypotheses)) != FALSE) > 0.05)
+
+    def _cover(self, count: int, decided: bool) -> None:
+        self._has_gaps |= not decided
+        self.covered = self.covered if self._has_gaps else count
+
+    def _try_special_values(self) -> None:
+        """Values that no float stands for: irrational ones, and the neighbours of huge constants."""
+        if not all(v.sort.is_number for v in self.goal.variables):
+            return
+        try:
+            with within(min(time_left() / 4, 0.1)):
+                pools = [list(self._special(axis)) for axis in self.axes]
+                for point in itertools.chain(zip(*pools), itertools.islice(itertools.product(*pools), 2000)):
+                    self.try_point(dict(zip(self.goal.variables, point)))
+        except OutOfTime:
+            check_time()
+
+    def _special(self, axis: Axis) -> Iterator[Any]:
+        closed = [part for part in subterms(self.goal.body) if not part.free and part.sort.is_number][:40]
+        if axis.variable.sort.rank == 4:
+            pi = builtin("pi")()
+            yield from (builtin("sqrt")(Num.of(2)), pi, ops.DIV(pi, Num.of(2)), builtin("exp")(ops.ONE), ops.NEG(pi))
+            yield from (part for part in closed if part.constant is None)
+        for constant in dict.fromkeys(part.constant for part in closed if part.constant is not None):
+            yield from (constant + step for step in (0, 1, -1) if constant is not None)
+        yield from (2**64 + 1, 10**100)
+
+    def summary(self) -> str:
+        note = f"no counterexample in {self.tested:,} cases"
+        if self.covered and self.axes and all(axis.variable.sort.is_whole for axis in self.axes):
+            note += f", among them every {sampling.extent(self.axes, self.covered)}"
+        return note
+
+
+def quick_witness(goal: Goal, world: World, seed: int) -> Witness | None:
+    try:
+        Search(goal, world, seed).quick()
+    except Found as found:
+        return found.witness
+    except Undecided:
+        pass
+    return None

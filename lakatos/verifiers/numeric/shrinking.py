@@ -1,0 +1,64 @@
+"""Makes a counterexample as simple as it will go."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from lakatos.arithmetic.limits import time_left
+from lakatos.language.terms import Rational, Var
+from lakatos.verifiers.numeric.sampling import Axis, ladder
+from lakatos.verifiers.numeric.vectorised import rational
+
+Values = dict[Var, Any]
+
+
+def _height(x: Rational) -> tuple[int, bool]:
+    return max(abs(x.numerator), x.denominator) + (x.denominator > 1), x < 0
+
+
+def _simpler(x: Rational, axis: Axis) -> Iterator[Rational]:
+    sort = axis.variable.sort
+    simplest = [rational(value, sort) for value in ladder(axis, 8)]
+    yield from simplest
+    yield -x
+    if x.denominator > 1:
+        yield from (round(x), int(x), int(x) + (1 if x > 0 else -1))
+        yield from (Fraction(x).limit_denominator(2**bits) for bits in range(1, x.denominator.bit_length() + 1))
+        yield Fraction(x.numerator, x.denominator // 2 + 1)
+        yield Fraction(x.numerator, x.denominator - 1)
+        return
+    distance = int(x - (simplest[0] if simplest else 0))
+    direction, length = (1 if distance > 0 else -1), abs(distance).bit_length()
+    yield from (x - distance + direction * 2 ** (length * k // 4) for k in (1, 2, 3))
+    yield from (x - direction * (abs(distance) >> shift) for shift in range(1, length))
+    yield from (x - direction * step for step in (2, 3, 4, 6))
+
+
+def _moves(point: Values, axes: Sequence[Axis]) -> Iterator[Mapping[Var, Any]]:
+    numbers = {v: x for v, x in point.items() if isinstance(x, int | Fraction)}
+    large = {v: x for v, x in numbers.items() if abs(x) > 8}
+    for top, bottom in ((1, 1000), (1, 10), (1, 2), (9, 10)) if len(large) > 1 else ():
+        yield {v: x * top // bottom for v, x in large.items()}
+    for axis in axes:
+        variable = axis.variable
+        if axis.domain:
+            yield from ({variable: value} for value in axis.domain.smaller(point[variable]))
+        elif variable in numbers:
+            height = _height(point[variable])
+            yield from ({variable: x} for x in _simpler(point[variable], axis) if _height(x) < height)
+
+
+def shrink(point: Values, axes: Sequence[Axis], refutes: Callable[[Values], bool]) -> Values:
+    """Takes simplifying moves while the point still refutes and time remains."""
+    improved = True
+    while improved:
+        improved = False
+        for move in _moves(point, axes):
+            if time_left() <= 0:
+                return point
+            if refutes(candidate := {**point, **move}):
+                point, improved = candidate, True
+                break
+    return point

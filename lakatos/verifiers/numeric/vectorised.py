@@ -1,0 +1,267 @@
+"""Terms evaluated in floating point at many points at once. Nothing here is trusted.
+
+A number term gives floats, with NaN where it is undefined or out of reach. A formula gives FALSE, UNKNOWN or TRUE,
+ordered so that `and` is the minimum and `or` the maximum.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lakatos.arithmetic import reals
+from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, check_time, within
+from lakatos.domains.arrays import EXACT_FLOATS, snapped
+from lakatos.domains.declarations import Function
+from lakatos.kernel.evaluation import evaluate
+from lakatos.language.definedness import requirement
+from lakatos.language.operators import COMPARE
+from lakatos.language.operators import TRUE as ALWAYS
+from lakatos.language.sorts import BOOL, Sort
+from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var
+
+Array = NDArray[Any]
+FALSE, UNKNOWN, TRUE = 0, 1, 2
+_ROUNDING = 2e-14
+_CACHED_BYTES = 2**26
+_BLOCK = 2**16
+_MAPPED_CALLS = 4096
+_MAPPED_BITS = 2**13
+_REDUCERS: dict[str, tuple[np.ufunc, float]] = {
+    "forall": (np.minimum, TRUE),
+    "exists": (np.maximum, FALSE),
+    "sum": (np.add, 0.0),
+    "prod": (np.multiply, 1.0),
+    "min": (np.minimum, math.inf),
+    "max": (np.maximum, -math.inf),
+}
+
+
+def rational(x: float, sort: Sort) -> int | Fraction:
+    """The simple number that a float stands for."""
+    value = Fraction(repr(float(x)))
+    if not sort.is_whole and (simple := value.limit_denominator(10**5)) and abs(simple - value) <= abs(value) * 1e-15:
+        value = simple
+    return round(value) if sort.is_whole or value.denominator == 1 else value
+
+
+class Frame:
+    """A table of points, with the value of every term that has been asked for."""
+
+    def __init__(self, columns: Mapping[Var, Array], size: int):
+        self.columns, self.size = columns, size
+        self._values: dict[Term, Array] = {}
+
+    def take(self, rows: Array, extra: Mapping[Var, Array] | None = None) -> Frame:
+        return Frame({**{v: column[rows] for v, column in self.columns.items()}, **(extra or {})}, len(rows))
+
+    def exact_point(self, row: int) -> dict[Var, Any]:
+        return {v: rational(c[row], v.sort) if v.sort.is_number else c[row] for v, c in self.columns.items()}
+
+    def __call__(self, term: Term) -> Array:
+        if len(self._values) * 8 * max(self.size, 1024) > _CACHED_BYTES:
+            self._values.clear()
+        with np.errstate(all="ignore"):
+            return self._value(term)
+
+    def _value(self, term: Term) -> Array:
+        found = self._values.get(term)
+        if found is None:
+            found = self._values[term] = self._compute(term)
+        return found
+
+    def _compute(self, term: Term) -> Array:
+        if term.constant is not None:
+            return np.full(self.size, float(term.constant) if reals.bits(term.constant) < 1000 else np.nan)
+        if isinstance(term, Var):
+            return self.columns[term]
+        if isinstance(term, Bind):
+            return self._bind(term)
+        assert isinstance(term, App)
+        if term.op in COMPARE:
+            return self._compare(term.op, *term.parts)
+        if term.op in _OPERATORS:
+            return _OPERATORS[term.op](*map(self._value, term.parts))
+        if term.op in ("true", "false"):
+            return np.full(self.size, TRUE if term.op == "true" else FALSE, dtype=np.int8)
+        if term.op == "defined":
+            inner = self._value(term.parts[0])
+            return _truths(inner != UNKNOWN if term.parts[0].sort is BOOL else inner == inner)
+        values = self._call(term)
+        return np.where(values == values, 2 * values, UNKNOWN).astype(np.int8) if term.sort is BOOL else values
+
+    def _magnitude(self, term: Term) -> Array:
+        """How large the numbers were that went into a sum, and so how much rounding it may hold."""
+        match term:
+            case App("+" | "-", (left, right)):
+                total: Array = self._magnitude(left) + self._magnitude(right)
+                return total
+        magnitude: Array = np.abs(self._value(term))
+        return magnitude
+
+    def _compare(self, op: str, left: Term, right: Term) -> Array:
+        a, b = self._value(left), self._value(right)
+        gap = a - b
+        size = np.abs(a) + np.abs(b)
+        if left.sort.is_whole and right.sort.is_whole and size.max(initial=0) < EXACT_FLOATS:
+            return _truths(COMPARE[op](gap, 0))
+        size = self._magnitude(left) + self._magnitude(right)
+        tie = np.abs(gap) <= _ROUNDING * size
+        if left.sort.is_whole and right.sort.is_whole:
+            unknown = ~np.isfinite(size) | (tie & (size >= EXACT_FLOATS))
+        else:
+            unknown, gap = ~np.isfinite(size), np.where(tie, 0, gap)
+        return np.where(unknown, np.int8(UNKNOWN), _truths(COMPARE[op](gap, 0)))
+
+    def _call(self, term: App) -> Array:
+        symbol, args = term.symbol, [self._value(arg) for arg in term.parts]
+        usable = (
+            np.ones(self.size, dtype=bool) if requirement(term) is ALWAYS else self._value(requirement(term)) == TRUE
+        )
+        for arg in args:
+            if arg.dtype != object:
+                usable &= np.isfinite(arg)
+        parameters = symbol.variables
+        args = [np.rint(a) if parameters[min(i, len(parameters) - 1)].sort.is_whole else a for i, a in enumerate(args)]
+        compute = symbol.vector if isinstance(symbol, Function) and symbol.vector else lambda *a: _mapped(term, a)
+        if not args:
+            return np.full(self.size, reals.approximate(evaluate(term)))
+        if usable.all():
+            return np.asarray(compute(*args), dtype=object if term.sort.members else float)
+        values = np.full(self.size, np.nan, dtype=object if term.sort.members else float)
+        if usable.any():
+            values[usable] = compute(*(arg[usable] for arg in args))
+        return values
+
+    def _members(self, domain: Term) -> tuple[Array, Callable[[Array, Array], list[Array]]]:
+        """How many members the domain has at each point, and the function from points and positions to members."""
+        if isinstance(domain, App) and domain.op == "..":
+            low, high = (snapped(self._value(end)) for end in domain.parts)
+            low = np.ceil(low)
+            return np.maximum(np.floor(high) - low + 1, 0), lambda rows, positions: [low[rows] + positions]
+        lists = self._value(domain)
+        counts = np.array([np.nan if isinstance(found, float) else len(found) for found in lists])
+        flat = np.array(
+            [*itertools.chain.from_iterable(found for found in lists if not isinstance(found, float))], float
+        )
+        flat, starts = flat.reshape(-1, len(domain.sort.members)), np.nancumsum(counts) - counts
+        return counts, lambda rows, positions: list(flat[(starts[rows] + positions).astype(np.int64)].T)
+
+    def _bind(self, term: Bind) -> Array:
+        quantifier = term.kind in QUANTIFIERS
+        unknown = UNKNOWN if quantifier else np.nan
+        if term.domain is None:
+            return np.full(self.size, UNKNOWN, dtype=np.int8)
+        counts, members = self._members(term.domain)
+        work = 64 * max(self.size, 1024)
+        if term.kind == "sum" and (running := self._running_sum(term, counts, work)) is not None:
+            return running
+        reducer, neutral = _REDUCERS[term.kind]
+        result = np.full(self.size, neutral, dtype=np.int8 if quantifier else float)
+        if not quantifier:
+            # Every member is needed, so the work goes to the points with the fewest.
+            by_count = np.argsort(counts)
+            counts = counts.copy()
+            counts[by_count[np.cumsum(counts[by_count]) > work]] = np.nan
+        result[~np.isfinite(counts)] = unknown
+        rows, done = np.flatnonzero(np.isfinite(counts) & (counts > 0)), 0
+        while len(rows) and (work > 0 or not quantifier):
+            check_time()
+            taken = np.minimum(counts[rows] - done, width := max(min(_BLOCK // len(rows), done + 8), 1)).astype(
+                np.int64
+            )
+            starts, owners = np.cumsum(taken) - taken, np.repeat(rows, taken)
+            positions = done + np.arange(len(owners)) - np.repeat(starts, taken)
+            inner = self.take(owners, dict(zip(term.variables, members(owners, positions))))
+            result[rows] = reducer(result[rows], reducer.reduceat(inner._guarded(term), starts))
+            done, work = done + width, work - len(owners)
+            rows = rows[(counts[rows] > done) & ((result[rows] != TRUE - neutral) | (not quantifier))]
+        result[rows] = unknown
+        return result if quantifier else np.where(np.isfinite(result), result, np.nan)
+
+    def _guarded(self, term: Bind) -> Array:
+        if term.guard is None:
+            return self._value(term.body)
+        return _choose(self._value(term.guard), self._value(term.body), _REDUCERS[term.kind][1])
+
+    def _running_sum(self, term: Bind, counts: Array, work: int) -> Array | None:
+        """One pass serves every point when the summand depends on its index alone and the range has a fixed start."""
+        assert term.domain is not None
+        start, inner = term.domain.parts[0].constant, term.body.free | (term.guard or term.body).free
+        if not (
+            isinstance(term.domain, App) and term.domain.op == ".." and start is not None and inner <= {*term.variables}
+        ):
+            return None
+        reached = counts <= work
+        length = int(counts[reached].max(initial=0))
+        table = Frame({term.variables[0]: math.ceil(start) + np.arange(length, dtype=float)}, length)._guarded(term)
+        sums = np.append(0.0, np.cumsum(table))
+        return np.where(reached, sums[np.where(reached, counts, 0).astype(np.int64)], np.nan)
+
+
+def _mapped(term: App, args: tuple[Array, ...]) -> Array:
+    """The exact function, point by point, for one that has no array version."""
+    variables = [Var.of(f"argument {i}", arg.sort) for i, arg in enumerate(term.parts)]
+    call, known = term.symbol(*variables), dict[tuple[Any, ...], Any]()
+    rows, numeric = list(zip(*args)), all(v.sort.is_number for v in variables)
+    distinct = list(dict.fromkeys(rows))
+    if numeric:
+        distinct = sorted(
+            (row for row in distinct if term.op != "def" or max(map(abs, row)) <= _MAPPED_CALLS),
+            key=lambda row: max(map(abs, row)),
+        )[:_MAPPED_CALLS]
+    for row in distinct:
+        check_time()
+        try:
+            with within(math.inf, _MAPPED_BITS):
+                value = evaluate(
+                    call, {v: rational(x, v.sort) if v.sort.is_number else x for v, x in zip(variables, row)}
+                )
+            known[row] = value if term.sort.members else reals.approximate(value)
+        except OutOfTime:
+            raise
+        except (Undefined, Undecided):
+            continue
+    return np.fromiter((known.get(row, math.nan) for row in rows), dtype=object)
+
+
+def _truths(mask: Array) -> Array:
+    return mask.view(np.int8) * np.int8(TRUE)
+
+
+def _choose(condition: Array, chosen: Array, otherwise: Array | float) -> Array:
+    return np.where(condition == TRUE, chosen, np.where(condition == FALSE, otherwise, np.nan))
+
+
+def _remainder(a: Array, b: Array) -> Array:
+    return np.where(np.abs(a) < EXACT_FLOATS, np.mod(snapped(a), b), np.nan)
+
+
+def _power(base: Array, exponent: Array) -> Array:
+    # IEEE gives 1 for NaN^0 and for 1^NaN, and infinity for 0^-1.
+    value = np.power(base, exponent) + 0 * (base + exponent)
+    return np.where(np.isfinite(value), value, np.nan)
+
+
+_OPERATORS: dict[str, Callable[..., Array]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": lambda a, b: np.where(b == 0, np.nan, a / b),
+    "%": _remainder,
+    "^": _power,
+    "neg": np.negative,
+    "if": _choose,
+    "and": lambda *parts: reduce(np.minimum, parts),
+    "or": lambda *parts: reduce(np.maximum, parts),
+    "not": lambda a: TRUE - a,
+    "->": lambda a, b: np.maximum(TRUE - a, b),
+    "<->": lambda a, b: (a - 1) * (b - 1) + 1,
+}

@@ -1,0 +1,171 @@
+"""Settles one statement: which claims to pursue, and how its time is shared among the stages.
+
+Every stage that applies gets a short first turn. What remains goes, by weight, to those that asked for more.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+
+from lakatos.kernel.evidence import EXACT, Attempt, Claim, Evidence
+from lakatos.ledger.entries import Entry
+from lakatos.ledger.store import Finding
+from lakatos.processes.workers import Worker, WorkerFailed
+from lakatos.verifiers.stage import Failure
+from lakatos.verifiers.turns import CHECK_SECONDS, Answer, Question, Slot, slots, take_turn
+
+_GRACE = CHECK_SECONDS + 0.25
+_SHORTEST_TURN = 0.02
+_SIDE_CLAIM_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Task:
+    question: Question
+    timeout: float
+    has_hypotheses: bool
+    known: Collection[Claim] = ()
+    """What the ledger already shows, without assumptions."""
+    lemmas: Callable[[], tuple[Sequence[Entry], Sequence[Entry]]] = lambda: ((), ())
+    """The proved or trusted statements that may help, and the open ones."""
+    exact_only: bool = False
+    only_stages: Collection[str] | None = None
+
+
+@dataclass
+class _Line:
+    """One question, and the stages that might still answer it."""
+
+    question: Question
+    waiting: list[Slot]
+    answer: Answer | None = None
+    suspects: list[dict[str, object]] = field(default_factory=list)
+
+
+class Pursuit:
+    def __init__(self, worker: Worker, task: Task):
+        self.worker, self.task = worker, task
+        self.evidence: list[Evidence] = []
+        self.attempts: dict[str, Attempt] = {}
+        worker.wait_until_ready()
+        self.deadline = time.monotonic() + task.timeout
+
+    @property
+    def left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def run(self) -> list[Finding]:
+        claim = self.task.question.claim
+        if {Claim.TRUE, Claim.NEVER_FALSE}.isdisjoint(self.task.known):
+            self._decide()
+        shown = {*self.task.known, *(item.claim for item in self.evidence)}
+        if Claim.FALSE not in shown and not shown.isdisjoint((Claim.TRUE, Claim.NEVER_FALSE)):
+            vacuous = self.task.has_hypotheses and self._side_claim(Claim.NO_CASE, 0.5)
+            needs_defined = not vacuous and claim is Claim.NEVER_FALSE and Claim.DEFINED not in shown
+            if needs_defined and not self._side_claim(Claim.DEFINED, 0.8):
+                self._side_claim(Claim.NOWHERE_DEFINED, 1)
+        return [*self.attempts.values(), *self.evidence]
+
+    def _decide(self) -> None:
+        question = self.task.question
+        main = self._open(question)
+        self._first_turns(main, self.left / 2)
+        if not question.entry.details["variables"]:
+            main.suspects.append({})
+        tried: tuple[Entry, ...] = ()
+        while not main.answer:
+            if self._refute(main):
+                return
+            firm, unproved = self.task.lemmas()
+            if (*firm, *unproved) != tried:
+                tried = (*firm, *unproved)
+                if firm and self._with_lemmas(tuple(firm)):
+                    return
+                if unproved and not any(item.assumes for item in self.evidence):
+                    self._with_lemmas(tried)
+            if not main.waiting or self.left < _SHORTEST_TURN:
+                return
+            # A little is kept back for lemmas that other statements of the run may prove meanwhile.
+            self._long_turns(main, self.left - min(self.left / 10, 0.5) * (self.left > 1))
+
+    def _refute(self, main: _Line) -> bool:
+        """Tries to prove the negation at a point where evaluation could not decide."""
+        while main.suspects:
+            line = self._open(replace(main.question, claim=Claim.FALSE, witness=main.suspects.pop()))
+            if self._pursue(line, self.left / 3):
+                return True
+        return False
+
+    def _with_lemmas(self, lemmas: tuple[Entry, ...]) -> bool:
+        line = self._open(replace(self.task.question, lemmas=lemmas))
+        line.waiting = [slot for slot in line.waiting if slot.uses_lemmas]
+        return self._pursue(line, max(self.left / 4, min(self.left, 0.5)))
+
+    def _side_claim(self, claim: Claim, fraction: float) -> bool:
+        # A proof that came at the last moment is still examined.
+        self.deadline = max(self.deadline, time.monotonic() + min(_SIDE_CLAIM_SECONDS, self.task.timeout))
+        assumed = {key for item in self.evidence for key in item.assumes}
+        lemmas = (
+            tuple(lemma for group in self.task.lemmas() for lemma in group if lemma.key in assumed) if assumed else ()
+        )
+        return self._pursue(self._open(replace(self.task.question, claim=claim, lemmas=lemmas)), self.left * fraction)
+
+    def _pursue(self, line: _Line, seconds: float) -> bool:
+        end = time.monotonic() + seconds
+        self._first_turns(line, seconds)
+        self._long_turns(line, end - time.monotonic())
+        return bool(line.answer and line.answer.evidence)
+
+    def _open(self, question: Question) -> _Line:
+        try:
+            found = self.worker.call(max(self.left, 0) + _GRACE, slots, question)
+        except WorkerFailed as failure:
+            found = []
+            self.attempts["chain"] = Attempt("chain", str(failure))
+        only = self.task.only_stages
+        allowed = (
+            s for s in found if (only is None or s.name in only) and (s.checker == EXACT or not self.task.exact_only)
+        )
+        return _Line(question, list(allowed))
+
+    def _first_turns(self, line: _Line, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        stretch = max(1.0, self.task.timeout / 20)
+        for done, slot in enumerate(turn := list(line.waiting)):
+            fair = (end - time.monotonic()) * slot.first_turn / sum(later.first_turn for later in turn[done:])
+            if not line.answer and self.left > 0:
+                self._turn(line, slot, max(min(slot.first_turn * stretch, 2 * fair), _SHORTEST_TURN))
+
+    def _long_turns(self, line: _Line, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        # The stages that cannot prove never finish early, so they go last and take what the others leave.
+        for done, slot in enumerate(turn := sorted(line.waiting, key=lambda slot: not slot.proves)):
+            fair = (end - time.monotonic()) * slot.share / sum(later.share for later in turn[done:])
+            if not line.answer and fair > _SHORTEST_TURN:
+                self._turn(line, slot, fair)
+        line.waiting = []
+
+    def _turn(self, line: _Line, slot: Slot, seconds: float) -> None:
+        start, question = time.monotonic(), line.question
+        line.question = replace(question, seed=question.seed + 1)
+        try:
+            answer = self.worker.call(seconds + _GRACE, take_turn, question, slot.place, seconds)
+        except WorkerFailed as failure:
+            answer = Answer(failure=Failure(str(failure), needs_time=time.monotonic() - start >= seconds))
+        if answer.evidence or answer.is_refuted:
+            line.answer = answer
+            self.evidence += [answer.evidence] if answer.evidence else []
+            return
+        if not answer.failure.needs_time:
+            line.waiting.remove(slot)
+        line.suspects += [dict(answer.suspect)] if answer.suspect else []
+        is_main = question.claim is self.task.question.claim and not question.lemmas
+        earlier = self.attempts.get(slot.name, Attempt(slot.name, answer.failure.note))
+        note = answer.failure.note if is_main else earlier.note
+        self.attempts[slot.name] = Attempt(slot.name, note, earlier.seconds + time.monotonic() - start)
+
+
+def pursue(worker: Worker, task: Task) -> list[Finding]:
+    return Pursuit(worker, task).run()

@@ -1,0 +1,80 @@
+"""What a stage of the chain is: it takes a goal and a deadline, and gives evidence or the reason that it has none."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from lakatos.domains.registry import World
+from lakatos.kernel.evidence import EXACT, Claim
+from lakatos.kernel.obligations import Witness, world_of
+from lakatos.language.statements import Goal, Statement
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """Another statement of the ledger that a proof may assume."""
+
+    key: str
+    name: str
+    statement: Statement
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Show that `goal` is never false, or find a point where it is. It is the obligation for `claim`."""
+
+    goal: Goal
+    statement: Statement
+    claim: Claim = Claim.NEVER_FALSE
+    lemmas: Sequence[Lemma] = ()
+    seed: int = 0
+    ledger: str | None = None
+    """The ledger's path, for a stage that learns from earlier proofs. It must only be read."""
+
+    @property
+    def world(self) -> World:
+        return world_of(self.statement)
+
+
+@dataclass(frozen=True)
+class Proof:
+    certificate: Any = None
+    cites: tuple[str, ...] = ()
+    assumes: tuple[str, ...] = ()
+    tool: str = ""
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A point for the kernel to examine."""
+
+    witness: Witness
+
+
+@dataclass(frozen=True)
+class Failure:
+    note: str
+    needs_time: bool = False
+    """Whether a longer turn might do better."""
+
+
+Outcome = Proof | Counterexample | Failure
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    run: Callable[[Problem], Outcome]
+    """Runs in a worker. `limits.time_left()` says how long it has; it is killed soon after."""
+    share: Callable[[Problem], float]
+    """Its weight in the sharing of time for this problem; 0 if it does not apply."""
+    checker: str = EXACT
+    """Who vouches for its proofs. With `exact`, a proof counts only once the kernel has accepted its certificate."""
+    proves: bool = True
+    uses_lemmas: bool = False
+    first_turn: float = 0.3
+    """The most seconds that it gets before every other stage has had a turn."""
+    needs: str | None = None
+    """An outside program without which it does not run."""

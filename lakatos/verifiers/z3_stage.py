@@ -1,0 +1,121 @@
+"""The Z3 stage. `unsat` is a proof; a model is only a suggestion, which the kernel evaluates."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import z3
+from flint import fmpq_poly
+
+from lakatos.arithmetic import elementary, reals
+from lakatos.arithmetic.limits import Undecided, Undefined, check_time, time_left
+from lakatos.arithmetic.polynomials import to_fmpq
+from lakatos.domains.registry import builtin
+from lakatos.kernel.evaluation import evaluate
+from lakatos.language import operators as ops
+from lakatos.language.sorts import REAL
+from lakatos.language.terms import Bind, Term, Var, substitute, subterms
+from lakatos.verifiers.instances import ground_calls
+from lakatos.verifiers.numeric.guards import Plan, solutions
+from lakatos.verifiers.numeric.search import Found, Search
+from lakatos.verifiers.stage import Counterexample, Failure, Outcome, Problem, Proof, Stage
+from lakatos.verifiers.two_valued import Premise, background, counterexample_to, credits, never_false
+from lakatos.verifiers.z3_translation import Translation
+
+_MEMORY_MEGABYTES = 1500
+_REFINEMENTS = 12
+
+
+def solve(premises: Sequence[Premise], seconds: float, seed: int = 0) -> tuple[Any, dict[Var, Term]]:
+    """Z3's answer, with the values of the number variables if it is `sat`."""
+    check_time()
+    z3.set_param("memory_max_size", _MEMORY_MEGABYTES)
+    translation = Translation([premise.formula for premise in premises])
+    solver = z3.Solver()
+    solver.set(timeout=max(int(1000 * min(seconds, time_left(), 10**6)), 1), random_seed=seed % 2**31)
+    solver.add(translation.assertions)
+    try:
+        answer = solver.check()
+    except z3.Z3Exception:
+        return z3.unknown, {}
+    if answer != z3.sat:
+        return answer, {}
+    numbers = {v: c for v, c in translation.constants.items() if v.sort.is_number}
+    return answer, {v: _term(solver.model().eval(c, model_completion=True)) for v, c in numbers.items()}
+
+
+def _term(value: Any) -> Term:
+    """A number of a model as a closed term, in radicals where they are at hand."""
+    if z3.is_int_value(value):
+        return ops.number(int(value.as_string()))
+    if z3.is_rational_value(value):
+        return ops.number(Fraction(value.as_string()))
+    if not z3.is_algebraic_value(value):
+        return ops.ZERO
+    layers = [int(c) for c in fmpq_poly([to_fmpq(Fraction(c.as_string())) for c in value.poly()]).numer().coeffs()]
+    exact, x = elementary.polynomial_root(value.index(), *reversed(layers)), Var.of("x", REAL)
+    polynomial = ops.combination((c, ops.power(x, i) if i else ops.ONE) for i, c in enumerate(layers))
+    for radical in solutions(polynomial, x):
+        try:
+            if reals.sign(evaluate(radical) - exact) == 0:
+                written: Term = Plan((), {x: radical}).written({})[x]
+                return written
+        except (Undefined, Undecided):
+            continue
+    return builtin("polyroot")(*map(ops.number, (value.index(), *reversed(layers))))
+
+
+def _proof(premises: list[Premise], seed: int) -> Proof:
+    """Drops each citation and lemma that Z3 can do without."""
+    for origin in {id(p.origin): p.origin for p in premises if p.needs_credit}.values():
+        without = [premise for premise in premises if premise.origin is not origin]
+        if time_left() > 0.05 and solve(without, time_left() / 4, seed)[0] == z3.unsat:
+            premises = without
+    facts = list(dict.fromkeys(premise.origin.name for premise in premises if premise.origin))
+    return Proof({"given": facts} if facts else None, *credits(premises), tool=f"Z3 {z3.get_version_string()}")
+
+
+def _run(problem: Problem) -> Outcome:
+    goal, search = problem.goal, Search(problem.goal, problem.world, problem.seed)
+    start = [counterexample_to(goal)]
+    is_quantified = any(isinstance(part, Bind) and part.domain is None for part in subterms(goal.body))
+    samples: list[Term] = []
+    known: list[Premise] = []
+    timed_out, suspect = False, None
+    for turn in range(_REFINEMENTS):
+        previous, known = known, background(start, problem.lemmas, samples)
+        if turn and len(known) == len(previous):
+            break
+        # Facts can turn an easy problem into a nonlinear one, so the first try goes without them.
+        rounds = [[], known] if known and not turn and not problem.lemmas else [known]
+        if problem.lemmas and not turn:
+            rounds.append(
+                known + [Premise(never_false(lemma.statement.goal.formula), lemma) for lemma in problem.lemmas]
+            )
+        values: dict[Var, Term] = {}
+        for premises in rounds:
+            answer, model = solve(start + premises, time_left() / (1 if premises is rounds[-1] else 3), problem.seed)
+            if answer == z3.unsat:
+                return _proof(start + premises, problem.seed)
+            timed_out |= answer == z3.unknown and time_left() < 0.05
+            if answer == z3.sat and all(v.sort.is_number for v in goal.variables):
+                values = dict.fromkeys(goal.variables, ops.ZERO) | model
+                point = {v: values[v] if values[v].constant is None else values[v].constant for v in goal.variables}
+                try:
+                    if not search.try_point(point) and is_quantified:
+                        suspect = suspect or search.written(point)
+                except Found as found:
+                    return Counterexample(found.witness)
+        if suspect is not None:
+            return Counterexample(suspect)
+        # The model guessed wrongly at some function's values. Tell Z3 the true ones there, and ask again.
+        calls = [call for call in ground_calls([start[0].formula]) if call.free <= values.keys()]
+        samples += [substitute(call, values) for call in calls]
+        if timed_out:
+            break
+    return Failure("no answer in time" if timed_out else "no proof from what it knows", needs_time=timed_out)
+
+
+STAGE = Stage("z3", _run, lambda problem: 2, checker="z3", uses_lemmas=True)
