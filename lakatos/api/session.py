@@ -1,0 +1,64 @@
+"""What every verb that computes needs: a ledger, a pool of workers, a seed and somewhere to report progress."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from lakatos.errors import LakatosError
+from lakatos.ledger.store import DEFAULT_PATH, Ledger
+from lakatos.processes.workers import Pool
+from lakatos.report.progress import Progress
+from lakatos.verifiers.chain import WORKER_MODULES
+
+if TYPE_CHECKING:
+    from lakatos.lean.session import LeanSession
+
+LedgerPath = str | Path | None
+PROBLEM_SUFFIXES = (".p", ".tptp", ".ax")
+
+
+class Session:
+    """Keeps the workers and Lean alive between calls. With `ledger=None` nothing is written to disk."""
+
+    def __init__(
+        self, ledger: LedgerPath = DEFAULT_PATH, jobs: int | None = None, seed: int = 0, progress: bool = False
+    ):
+        if (jobs is not None and jobs < 1) or seed < 0:
+            raise LakatosError("jobs must be at least 1, and the seed at least 0")
+        self.seed, self.progress = seed, Progress(progress)
+        self._path, self._jobs, self._open = ledger, jobs, ExitStack()
+        self._open.callback(self.progress.close)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return self._open.enter_context(Ledger(":memory:" if self._path is None else self._path))
+
+    @cached_property
+    def pool(self) -> Pool:
+        return self._open.enter_context(Pool(self._jobs, WORKER_MODULES))
+
+    @cached_property
+    def lean(self) -> LeanSession:
+        from lakatos.lean.session import LeanSession
+
+        return LeanSession()
+
+    def close(self) -> None:
+        if "lean" in vars(self):  # First, for the pool waits for the threads that are talking to it.
+            self.lean.close()
+        self._open.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def positive_seconds(value: float, what: str) -> float:
+    if not 0 < value < 1e8:
+        raise LakatosError(f"the {what} must be a positive number of seconds")
+    return value

@@ -1,0 +1,1 @@
+"""Arguments in, records out. Each command imports its work only when it runs, so that help is instant."""

@@ -1,0 +1,61 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lakatos.cli.options import DEFAULT_LEDGER, Jobs, Json, LedgerFile, Seed, StatusName, Timeout
+from lakatos.errors import InputError, LakatosError
+
+
+class Checker(StrEnum):
+    exact = "exact"
+    lean = "lean"
+
+
+def check(
+    files: Annotated[list[Path] | None, typer.Argument(help="Files of statements, or TPTP problems.")] = None,
+    formulas: Annotated[
+        list[str] | None, typer.Option("-e", "--formula", metavar="FORMULA", help="A statement.")
+    ] = None,
+    timeout: Timeout = 10,
+    certify: Annotated[bool, typer.Option("--certify", help="Go on to have Lean's kernel check each verdict.")] = False,
+    trust: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Count this fact as a citation.")] = None,
+    require: Annotated[
+        StatusName | None, typer.Option(case_sensitive=False, help="Exit 1 unless every statement has this status.")
+    ] = None,
+    require_checker: Annotated[Checker | None, typer.Option(help="Exit 1 unless this checked every verdict.")] = None,
+    as_json: Json = False,
+    ledger: LedgerFile = DEFAULT_LEDGER,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+) -> None:
+    """Find out which statements are true."""
+    if not files and not formulas:
+        raise LakatosError("give a file of statements, or one statement with -e")
+    from lakatos.api.checking import CheckOptions, meets, settle
+    from lakatos.api.session import Session
+    from lakatos.cli.output import BAD_INPUT_OR_CONFLICT, Printer, note, note_missing_stages
+    from lakatos.kernel.status import Status
+
+    printer, errors, unmet = Printer(as_json), 0, 0
+
+    def on_error(error: InputError) -> None:
+        nonlocal errors
+        errors += 1
+        note(error)
+
+    options = CheckOptions(timeout, certify, trust or (), require_checker)
+    with Session(ledger, jobs, seed, progress=True) as session:
+        for record in settle(session, [*(files or ()), *(formulas or ())], options, on_error=on_error):
+            printer.record(record)
+            is_citation = record.name in options.trust and record.status is Status.OPEN
+            unmet += not (is_citation or meets(record, require, require_checker))
+    if not errors and not printer.tally.count():
+        raise LakatosError("there is no statement in the input")
+    printer.summary()
+    if printer.tally.count(Status.OPEN):
+        note_missing_stages("E")
+    if unmet:
+        note(f"{unmet:,} of {printer.tally.count():,} did not meet the requirement.")
+    raise typer.Exit(BAD_INPUT_OR_CONFLICT if errors else printer.exit_status or int(unmet > 0))

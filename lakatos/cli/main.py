@@ -1,0 +1,47 @@
+"""The `lakatos` command."""
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+import lakatos
+from lakatos.cli import check, installation, reading
+from lakatos.errors import LakatosError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (check.check, reading.status, reading.show, reading.export, installation.doctor, installation.setup):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"lakatos {lakatos.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Make mathematical conjectures, and find out which are true."""
+
+
+def main() -> None:
+    # The work is spread over processes; threads inside numpy would only slow its start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="lakatos")
+    except (LakatosError, OSError) as error:
+        print(f"lakatos: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,31 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DEFAULT_LEDGER = Path("lakatos.db")
+
+
+class StatusName(StrEnum):
+    falsified = "falsified"
+    open = "open"
+    conditional = "conditional"
+    proved = "proved"
+    vacuous = "vacuous"
+    conflict = "conflict"
+
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and nothing else, on standard output.")]
+LedgerFile = Annotated[Path, typer.Option("--ledger", metavar="PATH", help="The ledger.")]
+Jobs = Annotated[int | None, typer.Option(min=1, metavar="N", help="Worker processes.  [default: all cores]")]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The seed of every random choice.")]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The time for one statement.")]
+Budget = Annotated[float, typer.Option(metavar="SECONDS", help="The time for the whole command.")]
+Statuses = Annotated[
+    list[StatusName] | None, typer.Option("--status", case_sensitive=False, help="Only statements with this status.")
+]

@@ -1,0 +1,41 @@
+"""Records on standard output, messages on standard error."""
+
+from __future__ import annotations
+
+import sys
+
+from lakatos.api.installation import missing_stages
+from lakatos.kernel.status import Status
+from lakatos.ledger.entries import Record
+from lakatos.report.terminal import Tally, printable, record_lines
+
+BAD_INPUT_OR_CONFLICT = 2
+
+
+def note(message: object) -> None:
+    print(printable(str(message)), file=sys.stderr, flush=True)
+
+
+def note_missing_stages(*wanted: str) -> None:
+    if missing := [name for name in missing_stages() if name in wanted]:
+        note(f"Ran without {' and '.join(missing)}; `lakatos setup` installs {'them' if len(missing) > 1 else 'it'}.")
+
+
+class Printer:
+    def __init__(self, as_json: bool):
+        self.as_json, self.tally = as_json, Tally()
+
+    def record(self, record: Record) -> None:
+        self.tally.add(record)
+        sys.stdout.write(f"{record.to_json() if self.as_json else record_lines(record)}\n")
+        sys.stdout.flush()
+        if record.status is Status.CONFLICT:
+            note(f"CONFLICT: '{record.name}' has evidence both ways; `lakatos show` gives both. Trust neither.")
+
+    def summary(self) -> None:
+        if not self.as_json and self.tally.count() > 1:
+            print(f"\n{self.tally}")
+
+    @property
+    def exit_status(self) -> int:
+        return BAD_INPUT_OR_CONFLICT if self.tally.count(Status.CONFLICT) else 0

@@ -1,0 +1,77 @@
+import json
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lakatos.cli.options import DEFAULT_LEDGER, Json, LedgerFile, Statuses, Timeout
+
+_LISTED = 40
+
+
+class Format(StrEnum):
+    lean = "lean"
+    tptp = "tptp"
+    smt2 = "smt2"
+    latex = "latex"
+    csv = "csv"
+    jsonl = "jsonl"
+
+
+def status(only: Statuses = None, as_json: Json = False, ledger: LedgerFile = DEFAULT_LEDGER) -> None:
+    """List the ledger's statements with their statuses."""
+    from lakatos.api.reading import selected
+    from lakatos.cli.output import Printer
+    from lakatos.ledger.store import Ledger
+
+    printer, hidden = Printer(as_json), 0
+    with Ledger(ledger, create=False) as opened:
+        for record in selected(opened, statuses=only or ()):
+            if as_json or only or printer.tally.count() < _LISTED or record.status == "conflict":
+                printer.record(record)
+            else:
+                printer.tally.add(record)
+                hidden += 1
+    if hidden:
+        print(f"... and {hidden:,} more; --status or --json lists them.")
+    printer.summary()
+    raise typer.Exit(printer.exit_status)
+
+
+def show(name: str, as_json: Json = False, ledger: LedgerFile = DEFAULT_LEDGER) -> None:
+    """Explain one statement: its proof or counterexample, or what was tried."""
+    from lakatos.api import reading
+    from lakatos.report.terminal import printable
+
+    shown = reading.show(name, ledger=ledger)
+    print(
+        json.dumps(shown.record.to_dict() | {"evidence": list(map(asdict, shown.evidence))})
+        if as_json
+        else printable(str(shown))
+    )
+    raise typer.Exit(2 * (shown.record.status == "conflict"))
+
+
+def export(
+    to: Annotated[Format, typer.Argument(metavar="FORMAT", case_sensitive=False, help=", ".join(Format))],
+    out: Annotated[
+        Path, typer.Option(metavar="PATH", help="The file to write, or the folder for lean, tptp and smt2.")
+    ],
+    names: Annotated[
+        list[str] | None, typer.Argument(help="The statements.  [default: all; for lean, the proved]")
+    ] = None,
+    only: Statuses = None,
+    timeout: Timeout = 10,
+    as_json: Json = False,
+    ledger: LedgerFile = DEFAULT_LEDGER,
+) -> None:
+    """Write statements for Lean or another tool."""
+    from lakatos.api import exporting
+    from lakatos.cli.output import note
+
+    done = exporting.export(to, names or (), out=out, status=only or (), ledger=ledger, timeout=timeout, progress=True)
+    if as_json:
+        print(json.dumps(asdict(done), default=str))
+    note(done)

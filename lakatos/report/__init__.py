@@ -1,0 +1,1 @@
+"""Records and progress, as a person reads them."""
