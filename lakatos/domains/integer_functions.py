@@ -41,7 +41,13 @@ def _harmonic(n: int) -> Fraction:
 
 
 def _by_prime_powers(
-    name: str, result: Sort, value: Callable[[Any, Any], Any], latex: str, facts: Sequence[str], additive: bool = False
+    name: str,
+    result: Sort,
+    value: Callable[[Any, Any], Any],
+    latex: str,
+    lean: str,
+    facts: Sequence[str],
+    additive: bool = False,
 ) -> Function:
     """A multiplicative or additive function, from its value at p^k."""
     combine: Callable[..., Any] = sum if additive else math.prod
@@ -54,6 +60,7 @@ def _by_prime_powers(
         where="n >= 1",
         facts=[Fact(f"{name}_{i}", f"forall n in Nat: n >= 1 -> {text}") for i, text in enumerate(facts, 1)],
         latex=latex + r"\left({0}\right)",
+        lean=lean,
     )
 
 
@@ -75,6 +82,7 @@ FUNCTIONS = [
             ),
         ],
         latex=r"\pi\left({0}\right)",
+        lean="primePi",
     ),
     Function(
         "isprime",
@@ -82,6 +90,7 @@ FUNCTIONS = [
         BOOL,
         primes.is_prime,
         arrays.isprime,
+        lean="isPrime",
         facts=[
             Fact(
                 "prime_residues",
@@ -102,6 +111,7 @@ FUNCTIONS = [
             Fact("prime_increasing", "forall m, n in Nat: 1 <= m < n -> prime(m) + n - m <= prime(n)"),
         ],
         latex="p_{{{0}}}",
+        lean="nthPrime",
     ),
     Function(
         "nextprime",
@@ -109,6 +119,7 @@ FUNCTIONS = [
         NAT,
         primes.next_prime,
         arrays.nextprime,
+        lean="nextPrime",
         facts=[
             Fact("next_prime", "forall n in Int: nextprime(n) > n and isprime(nextprime(n))"),
             Fact("next_prime_least", "forall n, p in Int: isprime(p) and p > n -> nextprime(n) <= p"),
@@ -120,16 +131,23 @@ FUNCTIONS = [
         INT,
         lambda p, k: -1 * (k == 1),
         r"\mu",
+        "moebius",
         ["-1 <= mobius(n) <= 1", "n % 4 = 0 or n % 9 = 0 -> mobius(n) = 0", "isprime(n) -> mobius(n) = -1"],
     ),
     _by_prime_powers(
-        "liouville", INT, lambda p, k: 1 - 2 * (k % 2), r"\lambda", ["liouville(n) = 1 - 2*(primeomega(n) % 2)"]
+        "liouville",
+        INT,
+        lambda p, k: 1 - 2 * (k % 2),
+        r"\lambda",
+        "liouville",
+        ["liouville(n) = 1 - 2*(primeomega(n) % 2)"],
     ),
     _by_prime_powers(
         "totient",
         NAT,
         lambda p, k: p ** (k - 1) * (p - 1),
         r"\varphi",
+        "totient",
         [
             "1 <= totient(n) and (n = 1 <-> totient(n) >= n) and totient(n) <= n",
             "isprime(n) <-> totient(n) = n - 1",
@@ -141,6 +159,7 @@ FUNCTIONS = [
         NAT,
         lambda p, k: (p ** (k + 1) - 1) // (p - 1),
         r"\sigma",
+        "divisorSum",
         ["divisor_sigma(n) >= n and (n = 1 <-> divisor_sigma(n) = n)", "isprime(n) <-> divisor_sigma(n) = n + 1"],
     ),
     _by_prime_powers(
@@ -148,6 +167,7 @@ FUNCTIONS = [
         NAT,
         lambda p, k: k + 1,
         r"\tau",
+        "divisorCount",
         ["1 <= divisor_count(n) <= n and (n = 1 <-> divisor_count(n) = 1)", "isprime(n) <-> divisor_count(n) = 2"],
     ),
     _by_prime_powers(
@@ -155,6 +175,7 @@ FUNCTIONS = [
         NAT,
         lambda p, k: 1,
         r"\omega",
+        "primeNu",
         ["primenu(n) <= primeomega(n) and (n = 1 <-> primenu(n) = 0)"],
         additive=True,
     ),
@@ -163,16 +184,26 @@ FUNCTIONS = [
         NAT,
         lambda p, k: k,
         r"\Omega",
+        "primeOmega",
         ["2*primeomega(n) <= n and (n = 1 <-> primeomega(n) = 0)", "isprime(n) <-> primeomega(n) = 1"],
         additive=True,
     ),
-    Function("divisors", _N, collection(NAT), primes.divisors, where="n >= 1", member="item >= 1 and n % item = 0"),
+    Function(
+        "divisors",
+        _N,
+        collection(NAT),
+        primes.divisors,
+        where="n >= 1",
+        member="item >= 1 and n % item = 0",
+        lean="divisors",
+    ),
     Function(
         "gcd",
         {"a": INT, "b": INT},
         NAT,
         math.gcd,
         arrays.on_integers(np.gcd),
+        lean="Int.gcd",
         associative=True,
         facts=[
             Fact("gcd_zero", "forall a, b in Int: (a = 0 -> gcd(a, b) = abs(b)) and (b = 0 -> gcd(a, b) = abs(a))"),
@@ -191,6 +222,7 @@ FUNCTIONS = [
         NAT,
         math.lcm,
         arrays.on_integers(np.lcm),
+        lean="Int.lcm",
         associative=True,
         facts=[Fact("lcm_gcd", "forall a, b in Int: lcm(a, b)*gcd(a, b) = abs(a*b) and (a*b = 0 -> lcm(a, b) = 0)")],
     ),
@@ -209,6 +241,7 @@ FUNCTIONS = [
             Fact("factorial_monotone", "forall m, n in Nat: m <= n -> factorial(m) <= factorial(n)"),
         ],
         latex="{tight}!",
+        lean="factorial",
     ),
     Function(
         "binomial",
@@ -216,6 +249,7 @@ FUNCTIONS = [
         NAT,
         _binomial,
         arrays.binomial,
+        lean="binomial",
         facts=[
             Fact(
                 "binomial_edges",
@@ -248,6 +282,7 @@ FUNCTIONS = [
             Fact("fibonacci_monotone", "forall m, n in Nat: m <= n -> fibonacci(m) <= fibonacci(n)"),
         ],
         latex="F_{{{0}}}",
+        lean="fibonacci",
     ),
     Function(
         "harmonic",
@@ -261,5 +296,6 @@ FUNCTIONS = [
             Fact("harmonic_increasing", "forall m, n in Nat: m < n -> harmonic(m) < harmonic(n)"),
         ],
         latex="H_{{{0}}}",
+        lean="harmonic",
     ),
 ]

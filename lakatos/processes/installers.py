@@ -50,9 +50,8 @@ def install_e() -> None:
         libraries = ":".join(sorted({str(library.parent) for library in home.rglob("*.so*")}))
         launcher = tools_folder() / "bin" / "eprover"
         launcher.parent.mkdir(exist_ok=True)
-        launcher.write_text(
-            f'#!/bin/sh\nLD_LIBRARY_PATH={shlex.quote(libraries)} exec {shlex.quote(str(home / "usr/bin/eprover"))} "$@"\n'
-        )
+        program = shlex.quote(str(home / "usr/bin/eprover"))
+        launcher.write_text(f'#!/bin/sh\nLD_LIBRARY_PATH={shlex.quote(libraries)} exec {program} "$@"\n')
         launcher.chmod(0o755)
     except subprocess.CalledProcessError as error:
         raise LakatosError(error.stderr.strip()) from None

@@ -1,0 +1,1 @@
+"""Statements and records in the formats of other tools."""

@@ -1,0 +1,58 @@
+"""Writes exports without destroying anything that the user made."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from lakatos.errors import LakatosError
+from lakatos.files import read_text
+from lakatos.language.normal_form import digest
+
+_MANIFEST = ".lakatos-export.json"
+
+
+def file_stem(name: str, taken: set[str]) -> str:
+    stem = re.sub(r"[^A-Za-z0-9_]", "_", name)[:100]
+    while stem.lower() in taken:
+        stem += "_"
+    taken.add(stem.lower())
+    return stem
+
+
+def write_file(path: Path, text: str) -> None:
+    if path.exists() and not path.is_file():
+        path.write_text(text, encoding="utf-8", newline="")  # A pipe or a device cannot be replaced.
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        partial.write_text(text, encoding="utf-8", newline="")
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_folder(folder: Path, files: Mapping[str, str]) -> None:
+    """Replaces an earlier export's files if they are as it left them, and refuses to touch any other."""
+    manifest = folder / _MANIFEST
+    earlier = set(re.findall(r'"(.+)": "(\w+)"', read_text(manifest))) if manifest.is_file() else set()
+
+    def is_ours(name: str) -> bool:
+        return (name, digest((folder / name).read_text("utf-8", "replace"))) in earlier
+
+    for name, text in files.items():
+        if (folder / name).exists() and not is_ours(name) and read_text(folder / name) != text:
+            raise LakatosError(
+                f"{folder / name} would be overwritten, and is not as an export left it; choose another --out"
+            )
+    for name, text in files.items():
+        write_file(folder / name, text)
+    for name, _ in earlier:
+        path = folder / name
+        if name not in files and path.resolve().is_relative_to(folder.resolve()) and path.is_file() and is_ours(name):
+            path.unlink()
+    write_file(manifest, json.dumps({name: digest(text) for name, text in files.items()}, indent=0))
