@@ -16,6 +16,7 @@ from lakatos.language.terms import Symbol, Term, Var, substitute
 
 if TYPE_CHECKING:
     import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(eq=False)
@@ -101,6 +102,10 @@ class Domain(ABC):
     """A sort of objects, such as graphs: how one is written in a witness, and where to look for one."""
 
     sort: Sort
+    size: int | None = None
+    """How many objects there are to try, if `small` can list them all."""
+    batch = 256
+    """How many objects it is cheap to evaluate a statement at, once `prepare` has agreed."""
 
     @abstractmethod
     def read(self, written: Any) -> Any:
@@ -121,3 +126,21 @@ class Domain(ABC):
     def smaller(self, value: Any) -> Iterable[Any]:
         """Objects to try in place of a counterexample."""
         return ()
+
+    def column(self, values: Sequence[Any]) -> NDArray[Any]:
+        """The objects as the array that the `vector` functions take."""
+        import numpy as np
+
+        return np.fromiter(values, dtype=object, count=len(values))
+
+    def prepare(self, functions: Sequence[Symbol]) -> bool:
+        """Loads the fast versions of these functions if that is worth its time. Whether they are ready."""
+        return True
+
+    def kept(self, written: Any) -> Any:
+        """JSON that the ledger must keep beside a witness which does not itself hold the object."""
+        return None
+
+    def describe(self, value: Any) -> str:
+        """The object for a reader, where its witness says little."""
+        return ""

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import difflib
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from fractions import Fraction
 
 from lakatos.errors import InputError
@@ -13,16 +11,13 @@ from lakatos.language.printer import KEYWORDS, PLAIN_NAME
 from lakatos.language.sorts import BOOL, REAL, Sort
 from lakatos.language.terms import AGGREGATES, MAX_DEPTH, MAX_DIGITS, QUANTIFIERS, App, Bind, Num, Symbol, Term, Var
 from lakatos.language.tokens import END, Tokens, unquoted
+from lakatos.language.vocabulary import TEXT, takes
+from lakatos.language.vocabulary import Vocabulary as Vocabulary
+from lakatos.language.vocabulary import suggestion as suggestion
 
 MAX_NESTING = 200
 _Binder = tuple[tuple[Var, ...], Term | None]
 _TRUTHS = {"true": ops.TRUE, "false": ops.FALSE}
-
-
-@dataclass(frozen=True, eq=False)
-class Vocabulary:
-    symbols: Mapping[str, Symbol]
-    sorts: Mapping[str, Sort]
 
 
 def parse_term(text: str, vocabulary: Vocabulary, variables: Iterable[Var] = ()) -> Term:
@@ -33,14 +28,9 @@ def parse_term(text: str, vocabulary: Vocabulary, variables: Iterable[Var] = ())
     return term
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
-    by_lower_case = {other.lower(): other for other in known}
-    nearest = difflib.get_close_matches(name[:100].lower(), by_lower_case, n=1, cutoff=0.5)
-    return f"; did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
-
-
 def _kind(sort: Sort) -> str:
-    return "a number" if sort.is_number else "a formula" if sort is BOOL else sort.name if sort.members else f"a {sort}"
+    named = {BOOL: "a formula", TEXT: "text"}.get(sort, sort.name if sort.members else f"a {sort}")
+    return "a number" if sort.is_number else named
 
 
 class Parser:
@@ -59,7 +49,8 @@ class Parser:
 
     def _require(self, term: Term, sort: Sort, start: int) -> None:
         if not (term.sort.rank and sort.rank) and term.sort.name != sort.name:
-            raise self.tokens.error(f"expected {_kind(sort)}, found {_kind(term.sort)}", start)
+            remark = getattr(term.symbol, "remark", "") if isinstance(term, App) else ""
+            raise self.tokens.error(f"expected {_kind(sort)}, found {_kind(term.sort)}{remark}", start)
 
     def term(self, least: int = 1) -> Term:
         """A term whose operators bind at level `least` or tighter."""
@@ -98,8 +89,10 @@ class Parser:
                 right = self.of_sort(BOOL, ops.RELATION_LEVEL + 1)
                 links.append(ops.IFF(left, right) if op == "=" else ops.NOT(ops.IFF(left, right)))
             else:
-                self._require(left, REAL, start)
-                right = self.of_sort(REAL, ops.RELATION_LEVEL + 1)
+                is_text = left.sort is TEXT and op in ("=", "!=") and not self.tokens.peek()[:1].isdigit()
+                sort = TEXT if is_text else REAL
+                self._require(left, sort, start)
+                right = self.of_sort(sort, ops.RELATION_LEVEL + 1)
                 links.append(App.of(ops.RELATIONS[op], (left, right)))
             left = right
         return ops.AND(*links) if len(links) > 1 else links[0]
@@ -126,6 +119,8 @@ class Parser:
             return self._quantified(token)
         if token == "if":
             return self._conditional()
+        if token[:1] == '"' and len(token) > 1 and (text := self.vocabulary.text(unquoted(token))):
+            return text
         tokens.index -= 1
         name = self.name("a term")
         return self._call(name) if tokens.peek() == "(" else self._constant(name)
@@ -147,7 +142,7 @@ class Parser:
             name = "pi"
         if name in self.scope:
             return self.scope[name]
-        if symbol := self.vocabulary.symbols.get(name):
+        if symbol := self.vocabulary.meaning(name, None):
             if symbol.variables:
                 raise self.tokens.error(f"'{name}' is a function: write {name}(...)", self.tokens.index - 1)
             return symbol()
@@ -161,14 +156,21 @@ class Parser:
         tokens.index += 1
         if name in AGGREGATES and (clause := self._for_clause()):
             return self._aggregate(name, clause)
-        symbols = self.vocabulary.symbols
-        symbol = symbols.get(name) or (symbols.get("primepi") if name == "π" else None)
-        if symbol is None:
-            return self._call_without_symbol(name, start)
-        args: list[Term] = []
-        parameters = symbol.variables
-        while not args or tokens.accept(","):
-            if not parameters or (len(args) == len(parameters) and not symbol.variadic):
+        if name == "π" and not self.vocabulary.meanings(name):
+            name = "primepi"
+        if name != "defined" and not self.vocabulary.meanings(name):
+            raise self._not_a_function(name, start)
+        first = self.term()
+        symbol = self.vocabulary.meaning(name, first.sort)
+        if symbol is None or (name == "defined" and not takes(symbol, first.sort)):
+            tokens.expect(")")
+            return ops.DEFINED(first)
+        args, parameters = [first], symbol.variables
+        if not parameters:
+            raise tokens.error(self._arity(symbol), start)
+        self._require(first, parameters[0].sort, start + 2)
+        while tokens.accept(","):
+            if len(args) == len(parameters) and not symbol.variadic:
                 raise tokens.error(self._arity(symbol), start)
             args.append(self.of_sort(parameters[min(len(args), len(parameters) - 1)].sort))
         tokens.expect(")")
@@ -176,16 +178,12 @@ class Parser:
             raise tokens.error(self._arity(symbol), start)
         return App.of(symbol, tuple(args))
 
-    def _call_without_symbol(self, name: str, start: int) -> Term:
-        if name == "defined":
-            inner = self.term()
-            self.tokens.expect(")")
-            return ops.DEFINED(inner)
+    def _not_a_function(self, name: str, start: int) -> InputError:
         if name in AGGREGATES:
-            raise self.tokens.error(f"write {name}(EXPR for k in DOMAIN)", start)
+            return self.tokens.error(f"write {name}(EXPR for k in DOMAIN)", start)
         if name in self.scope:
-            raise self.tokens.error(f"'{name}' is not a function (write * for a product)", start)
-        raise self._unknown(name, start)
+            return self.tokens.error(f"'{name}' is not a function (write * for a product)", start)
+        return self._unknown(name, start)
 
     @staticmethod
     def _arity(symbol: Symbol) -> str:

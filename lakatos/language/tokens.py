@@ -8,7 +8,8 @@ from lakatos.errors import InputError
 
 END = ""
 _TOKEN = re.compile(
-    r"""[^\Wℕℤℚℝ\d]\w*|[0-9]+(?:\.[0-9]+)?|<->|->|<=|>=|!=|==|\*\*|\.\.|\#[^\n]*|`(?:[^`\n]|``)+`|"[^"\n]*"|\S"""
+    r"[^\Wℕℤℚℝ\d]\w*|[0-9]+(?:\.[0-9]+)?|<->|->|<=|>=|!=|==|\*\*|\.\.|\#[^\n]*"
+    r"""|`(?:[^`\n]|``)+`|"(?:[^"\n]|"")*"|\S"""
 )
 _PLAIN_FORMS = dict(
     zip(
@@ -59,4 +60,5 @@ class Tokens:
 
 
 def unquoted(token: str) -> str:
-    return token[1:-1].replace("``", "`") if token[0] == "`" else token
+    mark = token[0]
+    return token[1:-1].replace(2 * mark, mark) if mark in '`"' else token
