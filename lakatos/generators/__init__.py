@@ -1,0 +1,1 @@
+"""Where conjectures come from. Nothing here is trusted: the chain decides what is true."""

@@ -1,0 +1,1 @@
+"""The oracle: inequalities f < g from descent on a sign loss."""

@@ -1,0 +1,90 @@
+"""Draws a few features, has a method of descent weigh them, and rounds the result to an inequality."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial, reduce
+
+import numpy as np
+
+from lakatos.arithmetic.limits import check_time
+from lakatos.generators.oracle import descent
+from lakatos.generators.oracle.rounding import Coefficients, Fitter, roundings
+from lakatos.generators.space import Brief, Candidate, Generator, Space
+from lakatos.generators.wording import complexity, nonnegative
+from lakatos.language import operators as ops
+from lakatos.language.terms import Term, subterms
+from lakatos.verifiers.numeric.vectorised import Array
+
+_BATCH = 250
+_MINIBATCH = 128
+_MOST_POINTS = 3000
+_MOST_FEATURES = 600
+_SIZES = (2, 3, 3, 3, 3, 4)
+_SCALES = (1, 2, 3, 4, 6)
+
+
+def features_of(space: Space) -> list[Term]:
+    """The quantities and their products, up to the space's degree."""
+    degrees = range(1, space.degree + 1)
+    groups = itertools.chain.from_iterable(
+        itertools.combinations_with_replacement(space.quantities, d) for d in degrees
+    )
+    products = (reduce(ops.MUL, (ops.power(q, e) for q, e in Counter(group).items())) for group in groups)
+    return list(dict.fromkeys((*space.seeds, *itertools.islice(products, _MOST_FEATURES))))
+
+
+def _draw(space: Space, features: list[Term], size: int, count: int, rng: np.random.Generator) -> Array:
+    """Sets of features. Short ones are likelier, the seeds likeliest, and the first of each set has a target."""
+    liking = np.array([-0.9 * complexity(feature, space.quantities) for feature in features])
+    liking[: len(space.seeds)] = np.logaddexp.reduce(liking) - np.log(max(len(space.seeds), 1) / 1.5)
+    keys = liking + rng.gumbel(size=(count, len(features)))
+    has_target = np.array([not set(space.targets).isdisjoint(subterms(feature)) for feature in features])
+    keys[np.arange(count), np.where(has_target, keys, -np.inf).argmax(axis=1)] = np.inf
+    return np.sort(np.argsort(-keys, axis=1)[:, :size], axis=1)
+
+
+def _run(method: descent.Method, brief: Brief) -> Iterator[Candidate]:
+    space, rng, features = brief.space, brief.rng, features_of(brief.space)
+    rows = np.flatnonzero(brief.data.where(*space.hypotheses))
+    # The simplest points come first and the counterexamples last; both bind more often than the rest.
+    data = brief.data.rows(rows if len(rows) <= _MOST_POINTS else np.r_[rows[:2000], rows[2000 - _MOST_POINTS :]])
+    if not data.size:
+        return
+    values = np.array([data(feature) for feature in features])
+    values[np.abs(values) > 1e290] = np.nan
+    has_constant = any(quantity.sort.is_whole for quantity in space.quantities) or not space.variables[0].sort.is_number
+    tried: set[tuple[tuple[int, ...], Coefficients]] = set()
+    for start, size in zip(range(0, brief.count, _BATCH), itertools.cycle(_SIZES)):
+        sets = _draw(space, features, min(size, len(features)), min(_BATCH, brief.count - start), rng)
+        points = (data.size * rng.random(_MINIBATCH) ** 2).astype(int)
+        points[:8] = np.arange(8) % data.size
+        batch = values[:, points][sets].transpose(0, 2, 1)
+        batch = np.where(np.isfinite(batch).all(axis=2, keepdims=True), batch, 0)
+        thetas = method(batch, rng)
+        thetas *= np.where(np.sign(batch @ thetas[:, :, None]).sum(axis=1) < 0, -1, 1)
+        for chosen, theta in zip(sets, thetas):
+            check_time()
+            fresh = [r for r in roundings(theta, _SCALES) if (tuple(chosen), r) not in tried]
+            block = values[chosen]
+            known = np.isfinite(block).all(axis=0)
+            if not fresh or not known.any():
+                brief.discarded["duplicates" if known.any() else "trivial"] += 1
+                continue
+            fitter = Fitter(block if known.all() else block[:, known], has_constant)
+            rounded = next(filter(fitter.holds, fresh), None)
+            tried.add((tuple(chosen), rounded or fresh[-1]))
+            # One that fails beyond its minibatch goes on as it is, to be refuted and remembered.
+            found = fitter.sharpened(rounded, rng.permutation(len(chosen)).tolist()) if rounded else (*fresh[-1], 0)
+            if found:
+                terms = [*(features[index] for index in chosen), ops.ONE]
+                yield Candidate(space.hypotheses, nonnegative(zip(found, terms)))
+            else:
+                brief.discarded["trivial"] += 1
+
+
+GEOMETRIC = Generator("oracle", partial(_run, descent.geometric), pace=400)
+PLAIN = Generator("oracle-plain", partial(_run, descent.plain), pace=400)
+RANDOM = Generator("oracle-random", partial(_run, descent.random), pace=400)

@@ -1,0 +1,104 @@
+"""Which candidates are worth showing: the Dalmatian rule, for statements of any shape.
+
+A statement is informative as far as it rules things out. So the data is copied with one wrong value in each row, and a
+statement is kept only if it rejects wrong values that the others, and what the functions mean, would let through.
+One that follows from the others rejects nothing new.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lakatos.domains.registry import facts_about
+from lakatos.generators.sample import Sample
+from lakatos.generators.space import Candidate, Random, Space
+from lakatos.language.sorts import BOOL, NAT
+from lakatos.language.terms import Term
+from lakatos.verifiers.instances import bindings, ground_calls, instance
+from lakatos.verifiers.numeric.vectorised import FALSE, TRUE, Array
+
+_WRONG_VALUES = 12_000
+_LEAST_GAIN = 3
+
+
+class Choice(NamedTuple):
+    candidate: Candidate
+    merit: float
+    """The share of the wrong values that it is the first to reject, for its length."""
+
+
+def _wrong_values(data: Sample, targets: Sequence[Term], rng: Random) -> Sample:
+    """Half of the errors are as small as they can be; the rest run up to several times the value."""
+    count = _WRONG_VALUES
+    copy = data.rows((data.size * rng.random(count) ** 1.5).astype(int))
+    owner, sign = rng.integers(len(targets), size=count), rng.choice([1, -1], count)
+    size = np.where(rng.random(count) < 0.5, 10 ** rng.uniform(-4, -1, count), 10 ** rng.uniform(-1, 0.3, count))
+    changed = {}
+    for index, target in enumerate(targets):
+        value = copy(target)
+        if target.sort is BOOL:
+            changed[target] = np.where(owner == index, TRUE - value, value)
+            continue
+        step = np.abs(value) * np.abs(np.expm1(sign * size)) + 4 * copy.radii.get(target, 0)
+        step = np.maximum(np.rint(step), 1) if target.sort.is_whole else np.where(value == 0, size, step)
+        moved = np.maximum(value + sign * step, 0) if target.sort is NAT else value + sign * step
+        changed[target] = np.where(owner == index, moved, value)
+    return copy.changed(changed)
+
+
+class Selector:
+    def __init__(self, space: Space, data: Sample, rng: Random):
+        self.space = space
+        self._wrong = _wrong_values(data.rows(np.flatnonzero(data.where(*space.hypotheses))), space.targets, rng)
+        self._rejections: dict[Candidate, Array] = {}
+        self._lengths: dict[Candidate, float] = {}
+        self._obvious = np.zeros(_WRONG_VALUES, dtype=bool)
+        calls = [call for call in ground_calls([*data.known]) if call in data.known]
+        meanings = [fact for fact in facts_about(calls) if fact.source is None]
+        self.take_for_granted(instance(f.goal, b) for f in meanings for b in bindings(f.goal, calls, f.function))
+
+    def take_for_granted(self, formulas: Iterable[Term]) -> None:
+        """What these reject earns a candidate nothing."""
+        for formula in formulas:
+            # A call that is not a column would be computed afresh, and so give the true value away.
+            if all(call in self._wrong.known for call in ground_calls([formula]) if call.free and facts_about([call])):
+                self._obvious |= self._wrong(formula) == FALSE
+
+    def _rejected(self, candidate: Candidate) -> Array:
+        if candidate not in self._rejections:
+            rejected = self._wrong.fails(candidate.hypotheses, candidate.conclusion)
+            self._rejections[candidate] = np.packbits(rejected & ~self._obvious)
+            self._lengths[candidate] = candidate.complexity(self.space)
+        return self._rejections[candidate]
+
+    def choose(self, pool: Sequence[Candidate], quota: int) -> list[Choice]:
+        """Greedily, by what each adds for its length; then without those that later choices have made needless."""
+        if not pool:
+            return []
+        rejected = np.array([self._rejected(candidate) for candidate in pool])
+        lengths = np.array([self._lengths[candidate] for candidate in pool])
+        alive, covered = np.arange(len(pool)), np.zeros_like(rejected[0])
+        merits: dict[int, float] = {}
+        while len(merits) < quota:
+            gains = np.bitwise_count(rejected[alive] & ~covered).sum(axis=1)
+            alive, gains = alive[gains >= _LEAST_GAIN], gains[gains >= _LEAST_GAIN]
+            if not len(alive):
+                break
+            scores = gains / lengths[alive] ** 2
+            best = int(alive[scores.argmax()])
+            merits[best] = float(scores.max()) / _WRONG_VALUES
+            covered |= rejected[best]
+            for old in list(merits)[:-1]:
+                others = [index for index in merits if index != old]
+                if _is_needless(rejected[old], rejected[others], lengths[others] <= lengths[old] + 1):
+                    merits[best] = max(merits[best], merits.pop(old))
+        return sorted((Choice(pool[index], merit) for index, merit in merits.items()), key=lambda c: -c.merit)
+
+
+def _is_needless(own: Array, others: Array, is_short: Array) -> bool:
+    """One other statement says as much, or those that are hardly longer do so together."""
+    together = np.bitwise_or.reduce(others[is_short], axis=0, keepdims=True)
+    return bool(((own & ~np.concatenate([others, together])) == 0).all(axis=1).any())

@@ -1,0 +1,1 @@
+"""What can be conjectured about: the spaces of each subject."""

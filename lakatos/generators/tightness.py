@@ -1,0 +1,57 @@
+"""Where a statement is tight, in words."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from lakatos.generators.sample import Sample, is_comparison
+from lakatos.generators.space import Candidate, Space
+from lakatos.language import operators as ops
+from lakatos.language.terms import Term
+from lakatos.verifiers.numeric.vectorised import Array
+
+_LISTED = 3
+_LEAST_CLASS = 8
+
+
+def point_text(space: Space, data: Sample, row: int) -> str:
+    point = data.exact_point(row)
+    values = [
+        str(point[v] if v.sort.is_number else space.world.domains[v.sort.name].write(point[v])) for v in space.variables
+    ]
+    return values[0] if len(values) == 1 else f"({', '.join(values)})"
+
+
+def _listed(space: Space, data: Sample, rows: Array) -> str:
+    names = ", ".join(variable.name for variable in space.variables)
+    points = list(dict.fromkeys(point_text(space, data, row) for row in rows[:20]))[:_LISTED]
+    return f"{names if len(space.variables) == 1 else f'({names})'} = {', '.join(points)}"
+
+
+def _classes(space: Space) -> list[Term]:
+    first, *rest = space.variables
+    diagonal = [ops.all_of(*(ops.compare(first, "=", other) for other in rest))] if rest else []
+    return [*space.properties, *diagonal]
+
+
+def tightness(space: Space, data: Sample, candidate: Candidate) -> str:
+    """Completes the words "it is tight". A strict inequality between integers is tight where the sides differ by 1."""
+    conclusion, op = candidate.conclusion, getattr(candidate.conclusion, "op", "")
+    if not is_comparison(conclusion) or op in ("=", "!="):
+        return ""
+    lesser, greater = (np.abs(data(side)) for side in conclusion.parts)
+    gap = data.gap(conclusion) - (op in ("<", ">"))
+    cases = data.where(*candidate.hypotheses) & np.isfinite(gap)
+    # Past the sieve's limit, values are estimates and floats are coarse: a tie there means nothing.
+    cases &= np.all([np.abs(data(v)) < 2**22 for v in space.variables if v.sort.is_number] or [cases], axis=0)
+    tight = cases & (gap == 0)
+    if not tight.any():
+        ratios = np.where(cases & (gap > 0), gap / np.maximum(np.maximum(lesser, greater), 1e-300), np.inf)
+        row = int(ratios.argmin())
+        return f"to within {ratios[row]:.2%} at {_listed(space, data, np.array([row]))}" if cases.any() else ""
+    text, count = f"at {_listed(space, data, np.flatnonzero(tight))}", int(tight.sum())
+    if count > _LISTED:
+        text = f"in {count:,} of {int(cases.sum()):,} cases, as {text}"
+    members = {formula: cases & data.where(formula) for formula in _classes(space)}
+    whole = [formula for formula, mask in members.items() if mask.sum() >= _LEAST_CLASS and tight[mask].all()]
+    return f"{text}, and whenever {max(whole, key=lambda formula: members[formula].sum())}" if whole else text
