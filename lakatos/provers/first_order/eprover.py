@@ -58,7 +58,6 @@ def run_e(
     problem: str,
     cpu_seconds: float,
     options: Sequence[str] = ("--auto",),
-    *,
     watchlist: Sequence[str] = (),
     wall_seconds: float | None = None,
 ) -> ERun:
@@ -76,14 +75,14 @@ def run_e(
             hints.write("\n".join([*watchlist, "cnf(never_matched, plain, $false).\n"]))
             hints.flush()
             command.append(f"--watchlist={hints.name}")
-        before = _children_cpu_seconds()
+        before = cpu_clock()
         try:
             process = subprocess.Popen(command, stdin=source, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         except OSError as error:
             return ERun("Error", None, 0.0, str(error))
         with process:
             printed = _wait(process, cpu_seconds, 3 * cpu_seconds + 0.2 if wall_seconds is None else wall_seconds)
-        spent = _children_cpu_seconds() - before
+        spent = cpu_clock() - before
     if printed is None:
         return ERun("Timeout", None, spent, "")
     output = printed.decode(errors="replace")
@@ -96,12 +95,8 @@ def run_e(
 
 def cpu_clock() -> float:
     """CPU seconds used so far by this process and the runs of E that it has finished."""
-    return time.process_time() + _children_cpu_seconds()
-
-
-def _children_cpu_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    return time.process_time() + usage.ru_utime + usage.ru_stime
 
 
 def _wait(process: subprocess.Popen[bytes], cpu_seconds: float, wall_seconds: float) -> bytes | None:

@@ -1,11 +1,34 @@
-"""The refutation that E prints, and what it used."""
+"""The derivations that E prints, and what a refutation used."""
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
+QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_NAME = rf"{QUOTED}|[^,\s]+"
 _REFUTATION = re.compile(r"^[#%] SZS output start CNFRefutation\n(.*?)^[#%] SZS output end CNFRefutation", re.M | re.S)
-_NAME = r"'(?:[^'\\]|\\.)*'|[^,\s]+"
 _INPUT_STEP = re.compile(rf"^\w+\(({_NAME}), (\w+), .*, file\('<stdin>', \1\)(?:, \['\w+'\])?\)\.$", re.M)
+# E puts no space after a comma inside a formula, except in a list of variables.
+_FORMULA = rf"""(?:[^,'"\[\n]+|{QUOTED}|\[[^\]]*\]|,(?! |inference\())*+"""
+_STEP = re.compile(rf"^(\w+)\(({_NAME}), (\w+), ({_FORMULA}), ?(.*)\)\.$", re.M)
+_REFERENCE = re.compile(rf"(?:^|[\[,] ?)({QUOTED}|\w+)(?=[\],]|$)")
+
+
+class Step(NamedTuple):
+    language: str
+    name: str
+    role: str
+    formula: str
+    source: str
+
+    @property
+    def references(self) -> list[str]:
+        """The names in its source: its parents first, then any labels."""
+        return _REFERENCE.findall(self.source)
+
+
+def read_steps(text: str) -> list[Step]:
+    return [Step(*parts) for parts in _STEP.findall(text)]
 
 
 @dataclass(frozen=True)

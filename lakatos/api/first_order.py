@@ -1,0 +1,183 @@
+"""First-order work on TPTP files: `prove` a library, `check` a problem, `discover` in a theory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lakatos.api.session import LedgerPath, Session, positive_seconds
+from lakatos.errors import InputError, LakatosError
+from lakatos.kernel.evidence import Claim, Evidence
+from lakatos.kernel.status import Status
+from lakatos.language.tptp.parser import ASSERTED_ROLES
+from lakatos.language.tptp.reader import read_tptp
+from lakatos.language.tptp.syntax import Annotated, Symbol
+from lakatos.ledger.entries import Entry, Record
+from lakatos.ledger.store import DEFAULT_PATH, Ledger
+from lakatos.provers.first_order.campaign import Campaign, Settings
+from lakatos.provers.first_order.goals import parse_goals, read_goals
+from lakatos.provers.first_order.hints.clauses import read_hints
+from lakatos.provers.first_order.hints.sources import SOURCES
+from lakatos.provers.first_order.library import Goal, Library, as_problem
+from lakatos.provers.first_order.portfolio import SELECTIONS, Method
+from lakatos.provers.first_order.storage import stored_goal
+from lakatos.provers.first_order.strategies import GUIDANCES, UNGUIDED
+from lakatos.report.terminal import Tally
+
+if TYPE_CHECKING:
+    from lakatos.api.results import Discovery
+
+File = str | Path
+_SZS = {Status.PROVED: "Theorem", Status.VACUOUS: "ContradictoryAxioms", Status.FALSIFIED: "CounterSatisfiable"}
+
+
+@dataclass(frozen=True)
+class ProveOptions:
+    known: File | None = None
+    hints: File | None = None
+    guidance: str | None = None
+    watchlist: str | None = None
+    selection: str | None = None
+    timeout: float = 10
+
+    def method(self) -> Method:
+        method = Method(
+            _choice("guidance", self.guidance, ("portfolio", *GUIDANCES)).removeprefix("portfolio"),
+            _choice("watchlist", self.watchlist, ("none", *SOURCES)),
+            _choice("selection", self.selection, SELECTIONS),
+        )
+        if method.guidance in UNGUIDED and (self.hints or method.source not in ("", "none")):
+            raise LakatosError(f"the guidance '{method.guidance}' reads no hints; choose another, such as 'pref'")
+        return method
+
+
+def _choice(what: str, given: str | None, choices: Sequence[str]) -> str:
+    if given is not None and given.lower() not in choices:
+        raise LakatosError(f"there is no {what} '{given}'; choose from {', '.join(choices)}")
+    return (given or "").lower()
+
+
+def _formulas(path: File, symbols: dict[str, Symbol] | None = None) -> list[Annotated]:
+    if entries := read_tptp(Path(path), symbols):
+        return entries
+    raise InputError("there is no formula in this file", str(path))
+
+
+def _settled(session: Session, campaign: Campaign) -> Iterator[Record]:
+    session.progress.start("Proving", len(campaign.goals))
+    yield from session.progress.advancing(campaign.run(session.pool))
+    session.progress.close()
+
+
+def check_problem(session: Session, path: Path, timeout: float) -> Iterator[Record]:
+    """A record for each conjecture of a TPTP problem."""
+    library, goals = as_problem(_formulas(path), path.stem)
+    return _settled(session, Campaign(session.ledger, library, goals, (), Settings(timeout, seed=session.seed)))
+
+
+def prove_goals(
+    session: Session,
+    path: File,
+    goals: File | Iterable[str] | None,
+    options: ProveOptions,
+    on_error: Callable[[InputError], None],
+) -> Iterator[Record]:
+    """A record for each goal, in order. A line of `goals` or `known` that cannot be read goes to `on_error`."""
+    timeout, method = positive_seconds(options.timeout, "timeout"), options.method()
+    symbols: dict[str, Symbol] = {}
+    library = Library(_formulas(path, symbols))
+    errors: list[InputError] = []
+    if goals is None:
+        claims = ("conjecture", "theorem", "lemma", "corollary")
+        wanted = [Goal(at, at) for at, entry in enumerate(library.entries) if entry.role in claims]
+    elif isinstance(goals, str | Path):
+        wanted, errors = read_goals(Path(goals), library)
+    else:
+        wanted, errors = parse_goals(goals, library, "<goals>")
+    if not wanted and not errors:
+        raise LakatosError("there is no goal: name the theorems to prove in a goals file, one a line")
+    known, known_errors = read_goals(Path(options.known), library) if options.known else ([], [])
+    for error in errors + known_errors:
+        on_error(error)
+    hints = read_hints(Path(options.hints), symbols) if options.hints else ()
+    settings = Settings(timeout, method, hints, session.seed)
+    return _settled(session, Campaign(session.ledger, library, wanted, known, settings))
+
+
+def prove(
+    library: File,
+    goals: File | Iterable[str] | None = None,
+    *,
+    known: File | None = None,
+    hints: File | None = None,
+    guidance: str | None = None,
+    watchlist: str | None = None,
+    selection: str | None = None,
+    timeout: float = 10,
+    ledger: LedgerPath = DEFAULT_PATH,
+    jobs: int | None = None,
+    seed: int = 0,
+    progress: bool = False,
+    session: Session | None = None,
+) -> list[Record]:
+    """Proves theorems of a TPTP library. `goals` is a goals file or a list of its lines; without it, every theorem.
+
+    A line that cannot be read raises `InputError`, after the others have been settled and recorded.
+    """
+    options = ProveOptions(known, hints, guidance, watchlist, selection, timeout)
+    errors: list[InputError] = []
+    with nullcontext(session) if session else Session(ledger, jobs, seed, progress) as active:
+        records = list(prove_goals(active, library, goals, options, errors.append))
+    if errors:
+        raise errors[0]
+    return records
+
+
+def discover_theory(session: Session, path: Path, budget: float) -> Discovery:
+    """The laws of a TPTP theory: equations and implications, smallest first, none following plainly from the others."""
+    from lakatos.api.results import Discovery
+    from lakatos.generators.theory_exploration import Exploration
+
+    positive_seconds(budget, "budget")
+    axioms = [entry for entry in _formulas(path) if entry.role in ASSERTED_ROLES]
+    if not axioms:
+        raise InputError("there is no axiom in this file, so there is no theory to explore", str(path))
+    exploration = Exploration(session.ledger, axioms, budget, session.seed)
+    session.progress.start("Exploring")
+    records = list(session.progress.advancing(exploration.run(session.pool)))
+    session.progress.close()
+    records.sort(key=lambda record: record.status is Status.OPEN)
+    return Discovery(records, exploration.generated, Tally(records), dict(exploration.dropped), exploration.notes)
+
+
+def szs_line(record: Record) -> str:
+    """The verdict as TPTP's tools expect it."""
+    return f"% SZS status {_SZS.get(record.status, 'Unknown')} for {record.name}"
+
+
+def explain(evidence: Evidence) -> list[str]:
+    """A countermodel as tables, or a proof as E printed it."""
+    certificate = evidence.certificate
+    if model := certificate.get("countermodel"):
+        tables = [f"  {symbol}: {' '.join(map(str, values))}" for symbol, values in model["tables"].items()]
+        return [f"A countermodel on 0..{model['size'] - 1} (the last argument varies fastest; 1 is true):", *tables]
+    what = {Claim.FALSE: "its negation", Claim.NO_CASE: "a contradiction"}.get(evidence.claim, "it")
+    lines = [f"E derives {what} from: {', '.join(certificate['premises']) or 'no premises'}"]
+    lines.append(f"Options: {' '.join(certificate['options'])}")
+    if ranked := sorted(certificate.get("completion", {}).items(), key=lambda item: -item[1]):
+        lines.append(f"Proof completion: {', '.join(f'{name} {share:.0%}' for name, share in ranked)}")
+    return [
+        *lines,
+        "% SZS output start CNFRefutation",
+        *certificate["proof"].splitlines(),
+        "% SZS output end CNFRefutation",
+    ]
+
+
+def as_tptp(ledger: Ledger, entry: Entry) -> str:
+    """The statement as a problem of its own, with every premise that it may use."""
+    library, goal = stored_goal(ledger, entry)
+    return library.problem(filter(library.is_asserted, goal.permitted), goal.position)

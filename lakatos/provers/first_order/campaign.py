@@ -1,0 +1,149 @@
+"""Many goals of one library: searches run side by side, and each result is learned from before the next begins."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+
+from lakatos.errors import LakatosError
+from lakatos.kernel.status import Status
+from lakatos.ledger.entries import Record
+from lakatos.ledger.records import records_of
+from lakatos.ledger.store import Ledger
+from lakatos.processes.workers import Pool, Worker
+from lakatos.provers.first_order.eprover import e_version, find_e
+from lakatos.provers.first_order.experience import Experience, merged
+from lakatos.provers.first_order.library import Goal, Library
+from lakatos.provers.first_order.outcome import Outcome, Proof
+from lakatos.provers.first_order.portfolio import FEW_PREMISES, Method, pool
+from lakatos.provers.first_order.precedents import Precedent
+from lakatos.provers.first_order.runs import Runs
+from lakatos.provers.first_order.search import Plan, Search
+from lakatos.provers.first_order.storage import Shelf
+from lakatos.provers.first_order.strategies import PLAIN, e_options
+
+_SHARE_FOR_TRAINING = 0.04
+_MOST_FOR_TRAINING = 60
+_POSTULATED = ("axiom", "hypothesis", "definition", "assumption")
+
+
+@dataclass(frozen=True)
+class Settings:
+    timeout: float
+    """CPU seconds for each goal."""
+    method: Method = Method()  # noqa: RUF009
+    own_hints: Sequence[str] = ()
+    seed: int = 0
+
+
+def require_e() -> str:
+    if program := find_e():
+        return program
+    raise LakatosError("first-order problems need the E prover: run `lakatos setup`, or set LAKATOS_EPROVER to it")
+
+
+class Campaign:
+    def __init__(
+        self, ledger: Ledger, library: Library, goals: Sequence[Goal], known: Sequence[Goal], settings: Settings
+    ) -> None:
+        self.ledger, self.library, self.goals, self.settings = ledger, library, goals, settings
+        self.program = require_e()
+        self.shelf = Shelf(ledger, library)
+        self.shelf.store_library()
+        precedents = self.shelf.precedents()
+        for goal in known:
+            if goal.given is not None:
+                precedents[goal.position] = merged(precedents.get(goal.position), Precedent(goal.given))
+        self.experience = Experience(library, precedents, settings.seed)
+        self.results = self.shelf.results()
+        self.goal_at = {goal.position: goal for goal in goals}
+        theorems = self.goal_at.keys() | precedents.keys()
+        self.asserted = [at for at in range(len(library.entries)) if library.is_asserted(at)]
+        self.postulates = {at for at in self.asserted if library.entries[at].role in _POSTULATED} - theorems
+        self.refuted: frozenset[int] = frozenset()
+        self.contradictions: list[Proof] = []
+
+    def run(self, workers: Pool) -> Iterator[Record]:
+        """A record for each goal, in their order."""
+        earlier = dict(zip(self.goals, records_of(self.ledger, [self.shelf.entry(goal) for goal in self.goals])))
+        waiting = deque(goal for goal in self.goals if earlier[goal].status is Status.OPEN)
+        for goal, record in earlier.items():
+            self._note_refutation(goal, record)
+        if any(goal.given is None and goal.theory_size > FEW_PREMISES for goal in waiting):
+            workers.submit(self._test_consistency, list(waiting)).result()
+        unsettled, unreported = set(waiting), deque(self.goals)
+        running: dict[Future[Outcome], Goal] = {}
+        while unreported:
+            while waiting and len(running) < workers.jobs:
+                self._train(unsettled)
+                goal = waiting.popleft()
+                running[workers.submit(self._search, self._plan(goal))] = goal
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                goal = running.pop(future)
+                self._keep(goal, future.result())
+                unsettled.remove(goal)
+            while unreported and unreported[0] not in unsettled:
+                yield self._record(unreported.popleft())
+
+    def _train(self, unsettled: set[Goal]) -> None:
+        method = self.settings.method
+        if method.selection in ("", "trees") or method.source == "scored":
+            seconds = min(_SHARE_FOR_TRAINING * self.settings.timeout * len(unsettled), _MOST_FOR_TRAINING)
+            self.experience.train(unsettled, seconds)
+
+    def _plan(self, goal: Goal) -> Plan:
+        settings = self.settings
+        tactics = pool(len(goal.permitted) <= FEW_PREMISES, settings.method, bool(settings.own_hints))
+        # The ledger knows nothing of the user's hints, so it has no say in when they are tried.
+        order = tactics if settings.own_hints else self.results.greedy_cover(tactics)
+        # An axiom that stands after the goal is no premise of it, but a countermodel has to respect it.
+        theory = [at for at in self.asserted if at < goal.theory_size or at in self.postulates]
+        return Plan(goal, order, theory, self.refuted, settings.own_hints, settings.seed)
+
+    def _runs(self, worker: Worker, cpu_seconds: float) -> Runs:
+        worker.wait_until_ready()
+        return Runs(worker, self.program, self.library, cpu_seconds, 3 * cpu_seconds + 1)
+
+    def _search(self, worker: Worker, plan: Plan) -> Outcome:
+        if self._contradiction_for(plan.goal):
+            return Outcome()
+        return Search(self._runs(worker, self.settings.timeout), self.experience, plan).run()
+
+    def _test_consistency(self, worker: Worker, goals: Sequence[Goal]) -> None:
+        """A search sees only the premises that it selects, so the whole of a large theory gets one look of its own."""
+        seconds = min(max(self.settings.timeout * len(goals) / 100, self.settings.timeout / 2), 10)
+        size = max(goal.theory_size for goal in goals)
+        problem = self.library.problem([at for at in self.asserted if at < size], None)
+        run = self._runs(worker, seconds).e(problem, seconds, e_options(PLAIN))
+        if run.proof:
+            self.contradictions.append(Proof(run.proof, self.library.spelled(run.premises), e_options(PLAIN)))
+
+    def _contradiction_for(self, goal: Goal) -> Proof | None:
+        return next(
+            (found for found in self.contradictions if all(at in goal.permitted for at in found.premises)), None
+        )
+
+    def _keep(self, goal: Goal, outcome: Outcome) -> None:
+        if outcome.contradiction:
+            self.contradictions.append(outcome.contradiction)
+        elif contradiction := self._contradiction_for(goal):
+            outcome = Outcome(contradiction=contradiction, tactic="consistency", seconds=outcome.seconds)
+        conjectures = [at for at in outcome.proof.premises if not self.library.is_asserted(at)] if outcome.proof else []
+        assumes = tuple(self.shelf.add(self.goal_at.get(at, Goal(at, at)), []).key for at in conjectures)
+        settings = self.settings
+        findings = self.shelf.findings(outcome, assumes, e_version(self.program), settings.seed, settings.timeout)
+        self._note_refutation(goal, records_of(self.ledger, [self.shelf.add(goal, findings)])[0])
+        self.results.add({trial.name: trial.won for trial in outcome.trials})
+        if outcome.precedent or goal.given is not None:
+            self.experience.add(goal.position, outcome.precedent or Precedent(goal.given or ()))
+
+    def _note_refutation(self, goal: Goal, record: Record) -> None:
+        if record.status is Status.FALSIFIED and not self.library.is_asserted(goal.position):
+            self.refuted |= {goal.position}
+
+    def _record(self, goal: Goal) -> Record:
+        (record,) = records_of(self.ledger, [self.shelf.add(goal, [])])
+        if record.status is Status.PROVED and self._contradiction_for(goal):
+            self._keep(goal, Outcome())
+            return self._record(goal)
+        return record

@@ -1,0 +1,1 @@
+"""ProofWatch: the clauses of earlier proofs, as watchlists for the next."""

@@ -1,0 +1,137 @@
+"""Which runs to make on a goal, and in what order: a greedy cover of the goals that the ledger has seen."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from lakatos.provers.first_order.cores import SEARCHES
+from lakatos.provers.first_order.strategies import PLAIN, STRATEGIES, UNGUIDED
+
+SELECTIONS = ("sine", "knn", "trees")
+FEW_PREMISES = 150
+"""Up to this many, a goal is worth trying with all of them."""
+_PRIOR_TRIALS = 40
+_ROUND_GROWTH = 4
+
+
+class Tactic(NamedTuple):
+    engine: str
+    """One of E's strategies, or one of Z3's searches for a core."""
+    amount: str
+    """How many of the best premises it gets: `all`, a number, or a percentage."""
+    selection: str = ""
+    """How they are ranked; if empty, by the best method that has enough to go on."""
+    guidance: str = "none"
+    source: str = ""
+
+    @property
+    def name(self) -> str:
+        guidance = f"{self.guidance}:{self.source}".rstrip(":") if self.guidance != "none" else ""
+        return " ".join(filter(None, (self.engine, f"{self.selection}:{self.amount}".lstrip(":"), guidance)))
+
+    @property
+    def seconds(self) -> float:
+        """Its time in the first round. Most proofs come quickly or never, so many short runs beat a long one."""
+        if self.engine in SEARCHES:
+            return 0.05
+        return 0.16 if self.guidance in ("dyn", "dyndec") or self.source == "scored" else 0.08
+
+    def count(self, available: int) -> int:
+        if self.amount.endswith("%"):
+            return -(-available * int(self.amount[:-1]) // 100)
+        return available if self.amount == "all" else int(self.amount)
+
+
+class Method(NamedTuple):
+    """What the user has fixed. An empty field leaves the choice to the portfolio."""
+
+    guidance: str = ""
+    source: str = ""
+    selection: str = ""
+
+
+def _tactics(*lines: str) -> list[Tactic]:
+    return [Tactic(*("" if word == "-" else word for word in line.split())) for line in lines]
+
+
+# The order for an empty ledger takes turns between the engines, and between generous and narrow selections.
+_FOR_FEW = _tactics(
+    "auto all", "z3 all", "goal all", "z3-relevant 50%", "goal 50%", "z3-patterns 70%", "relevance all",
+    "z3-deep 33%", "ground 33%", "z3-shallow all", "cases 70%", "z3-random 50% sine", "auto 50%",
+    "goal all - pref knn-proofs", "z3-relevant all", "rare 50% sine", "auto 25%", "relevance 25%",
+    "ground all - uwl second-round", "auto 75%", "forward 70%", "completion all", "z3-random 60%",
+    "relevance 70% - dyn knn-proofs", "cases all - ska scored", "rare all - const", "ground 70% - evo knn-clauses",
+    "goal 70% - dyndec article", "forward all - pref frequency",
+)  # fmt: skip
+_FOR_MANY = _tactics(
+    "auto 32", "z3 48", "goal 48", "z3-relevant 24", "z3-shallow 96", "relevance 16", "z3-patterns 64",
+    "ground 96", "z3-deep 32", "goal 24 sine", "z3-relevant 192", "cases 64", "z3-random 40 sine", "goal 192",
+    "goal 32 - pref knn-proofs", "z3-deep 12", "relevance 64 knn", "z3-patterns 128", "auto 8", "z3-random 80 knn",
+    "rare 128", "ground 24 - uwl second-round", "z3-shallow 384", "completion 48", "forward 32",
+    "relevance 48 - dyn knn-proofs", "cases 96 - ska scored", "auto 512 sine", "ground 64 - evo knn-clauses",
+    "goal 64 - dyndec article", "rare 24 - const", "forward 128 - pref frequency", "auto all",
+)  # fmt: skip
+
+
+def pool(are_few: bool, method: Method, has_own_hints: bool) -> list[Tactic]:
+    tactics = _FOR_FEW if are_few else _FOR_MANY
+    if method.guidance:
+        source = "" if method.guidance in UNGUIDED else method.source or "knn-proofs"
+        ours = [tactic for tactic in tactics if tactic.engine in STRATEGIES]
+        tactics = [tactic._replace(guidance=method.guidance, source=source) for tactic in ours]
+    elif method.source == "none":
+        tactics = [tactic._replace(guidance="none", source="") if tactic.source else tactic for tactic in tactics]
+    elif method.source:
+        tactics = [tactic._replace(source=method.source) if tactic.source else tactic for tactic in tactics]
+    if has_own_hints and not method.guidance:
+        amount = "all" if are_few else "96"
+        tactics = [Tactic(engine, amount, "", "pref", "none") for engine in ("completion", "goal")] + tactics
+    if method.selection:
+        tactics = [tactic._replace(selection=method.selection) for tactic in tactics]
+    return list(dict.fromkeys(tactics))
+
+
+class Results:
+    """For each tactic, the goals that it was tried on and those that it proved, as bits."""
+
+    def __init__(self) -> None:
+        self.tried: dict[str, int] = {}
+        self.won: dict[str, int] = {}
+        self.goals = 0
+
+    def add(self, outcomes: Mapping[str, bool]) -> None:
+        for name, won in outcomes.items():
+            self.tried[name] = self.tried.get(name, 0) | 1 << self.goals
+            self.won[name] = self.won.get(name, 0) | won << self.goals
+        self.goals += 1
+
+    def greedy_cover(self, tactics: Sequence[Tactic]) -> list[Tactic]:
+        """Each next tactic is the one that proves most per second of the goals that those before it leave.
+
+        A search stops at its first proof, so most pairs of tactic and goal were never tried. A tactic's rate is
+        therefore drawn towards the average: one that is new gets its turn before one that has often failed.
+        """
+        order: list[Tactic] = []
+        waiting = list(tactics)
+        uncovered = -1
+        while waiting:
+            wins = [(self.won.get(tactic.name, 0) & uncovered).bit_count() for tactic in waiting]
+            trials = [(self.tried.get(tactic.name, 0) & uncovered).bit_count() for tactic in waiting]
+            costs = [count * tactic.seconds for count, tactic in zip(trials, waiting)]
+            prior_cost = _PRIOR_TRIALS * 0.08
+            average = (sum(wins) + 1) / (sum(costs) + prior_cost)
+            rates = [
+                (won + prior_cost * average * 0.97**place) / (cost + prior_cost)
+                for place, (won, cost) in enumerate(zip(wins, costs))
+            ]
+            order.append(waiting.pop(rates.index(max(rates))))
+            uncovered &= ~self.won.get(order[-1].name, 0)
+        return order
+
+
+def rounds(order: Sequence[Tactic]) -> Iterator[tuple[int, list[Tactic]]]:
+    """Each round's multiple of the first round's times, and its tactics: the better half of the last, and plain E."""
+    scale, size = 1, len(order)
+    while True:
+        kept = [tactic for place, tactic in enumerate(order) if place < size or tactic[:2] == (PLAIN, "all")]
+        yield scale, kept
+        scale, size = scale * _ROUND_GROWTH, max(size // 2, 6)
