@@ -47,6 +47,8 @@ class Function(Symbol):
     """
 
     vocabulary: Vocabulary
+    radius: Callable[..., Any] | None = None
+    """For a column of decimals, like `vector`: how far the true value may lie from the one that is written."""
 
     def __init__(
         self,
@@ -102,6 +104,10 @@ class Domain(ABC):
     """A sort of objects, such as graphs: how one is written in a witness, and where to look for one."""
 
     sort: Sort
+    variable = "x"
+    """The usual name of a variable of this sort."""
+    terms: Sequence[str] = ()
+    """Quantities and properties of `variable` worth conjecturing about, beyond the functions of one argument."""
     size: int | None = None
     """How many objects there are to try, if `small` can list them all."""
     batch = 256
@@ -126,6 +132,14 @@ class Domain(ABC):
     def smaller(self, value: Any) -> Iterable[Any]:
         """Objects to try in place of a counterexample."""
         return ()
+
+    def nearby(self, values: Sequence[Any], rng: np.random.Generator) -> Sequence[Any]:
+        """For each object another that differs a little from it, or none at all if the sort has no such notion."""
+        return ()
+
+    def extent(self, count: int) -> str:
+        """What the `count` smallest objects include, in words."""
+        return ""
 
     def column(self, values: Sequence[Any]) -> NDArray[Any]:
         """The objects as the array that the `vector` functions take."""

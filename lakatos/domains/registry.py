@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 from lakatos.arithmetic.limits import Undecided, Undefined
 from lakatos.domains import integer_functions, real_functions, texts
 from lakatos.domains.declarations import Domain, Fact, Function
+from lakatos.domains.graphs.domain import Graphs
+from lakatos.domains.graphs.functions import FUNCTIONS as GRAPH_FUNCTIONS
 from lakatos.language.sorts import NUMBER_SORTS
 from lakatos.language.terms import App, Symbol, Term, Var, subterms
 from lakatos.language.vocabulary import Vocabulary, loosely, takes
@@ -127,7 +129,8 @@ class World(Vocabulary):
 @cache
 def builtin_world() -> World:
     numbers = World({}, {sort.name: sort for sort in NUMBER_SORTS})
-    return numbers.extended([*real_functions.FUNCTIONS, *integer_functions.FUNCTIONS])
+    functions = [*real_functions.FUNCTIONS, *integer_functions.FUNCTIONS, *GRAPH_FUNCTIONS]
+    return numbers.extended(functions, [Graphs()])
 
 
 def world_from(recipe: Any, kept: Any = None) -> World:

@@ -18,6 +18,8 @@ from lakatos.language.terms import App, Term, Var, subterms
 from lakatos.verifiers.numeric.vectorised import Array, Frame
 
 _MAX_FLOAT_BITS = 900
+_PAIRINGS = 8
+_SCALES = (1, 1, 1.5, 2, 2, 3, 3.5, 4, 5, 6, 7, 9, 12, 15, 25, 45)
 
 
 class Axis(NamedTuple):
@@ -75,7 +77,7 @@ def ladder(axis: Axis, count: int) -> Array:
     """The axis's first values, simplest first."""
     variable, low, high, domain = axis
     if domain:
-        return np.fromiter(domain.small(count), dtype=object)
+        return domain.column(domain.small(count))
     if variable.sort.is_whole:
         if low >= 0 or high <= 0:
             steps = np.arange(min(count, high - low + 1))
@@ -96,14 +98,20 @@ def ladder(axis: Axis, count: int) -> Array:
             inside = simple[(simple >= low) & (simple <= high)]
             simple = np.concatenate([inside[:3], [low, high], inside[3:12], shifted[:12], inside[12:], shifted[12:]])
         values = simple[np.sort(np.unique(simple, return_index=True)[1])]
-    return values[np.isfinite(values) & (values >= low) & (values <= high)][:count]
+    allowed: Array = values[np.isfinite(values) & (values >= low) & (values <= high)]
+    return allowed[:count]
 
 
 def _sides(axes: Sequence[Axis], count: int) -> list[Array]:
     """A ladder for each axis, as even in length as they allow, with at most `count` points in their product."""
     ladders: dict[int, Array] = {}
     lengths = [
-        len(ladder(axis, min(count, 4096))) if axis.domain or axis.high - axis.low < 4096 else count for axis in axes
+        (axis.domain.size or count)
+        if axis.domain
+        else len(ladder(axis, min(count, 4096)))
+        if axis.high - axis.low < 4096
+        else count
+        for axis in axes
     ]
     for done, index in enumerate(sorted(range(len(axes)), key=lengths.__getitem__)):
         ladders[index] = ladder(axes[index], max(int(count ** (1 / (len(axes) - done)) + 1e-9), 1))
@@ -129,12 +137,12 @@ def small_points(axes: tuple[Axis, ...], count: int) -> Frame:
     return Frame({a.variable: values[place[order]] for a, values, place in zip(axes, ladders, places)}, len(order))
 
 
-def shell(axes: Sequence[Axis], inner: int, outer: int) -> Iterator[Frame]:
+def shell(axes: Sequence[Axis], inner: int, outer: int, piece: int | None = None) -> Iterator[Frame]:
     """The points among the `outer` simplest that are not among the `inner` simplest, in pieces."""
     ladders, covered = _sides(axes, outer), list(map(len, _sides(axes, inner)))
     shape = list(map(len, ladders))
-    total, piece = math.prod(shape), 2**16 if len(axes) > 1 else 2**19
-    for start in range(0, total, piece):
+    total, piece = math.prod(shape), piece or (2**16 if len(axes) > 1 else 2**19)
+    for start in range(covered[0] if len(axes) == 1 else 0, total, piece):
         places = _places(np.arange(start, min(start + piece, total)), shape)
         new = np.logical_or.reduce([place >= length for place, length in zip(places, covered)])
         if new.any():
@@ -155,15 +163,20 @@ def landmarks(term: Term) -> tuple[float, ...]:
 
 
 def random_points(axes: Sequence[Axis], count: int, rng: np.random.Generator, marks: Sequence[float] = ()) -> Frame:
-    # The coordinates of a point share a scale half of the time.
-    scale = rng.choice([1, 1, 1.5, 2, 2, 3, 3.5, 4, 5, 6, 7, 9, 12, 15, 25, 45], count)
-    columns: dict[Var, Array] = {}
-    for axis in axes:
-        if axis.domain:
-            objects = np.fromiter(axis.domain.random(count, rng), dtype=object)
-            columns[axis.variable] = np.resize(objects, count) if len(axes) > 1 else objects
-            count = count if len(axes) > 1 else len(objects)
-            continue
+    columns = {axis.variable: axis.domain.column(axis.domain.random(count, rng)) for axis in axes if axis.domain}
+    if columns and len(axes) > 1:
+        # Objects are dear, so each is paired several times. Numbers beside them are mostly indices, and stay small.
+        count = _PAIRINGS * min(map(len, columns.values()))
+        for place, (variable, objects) in enumerate(columns.items()):
+            picks = rng.integers(max(len(objects), 1), size=count) if place else np.arange(count) // _PAIRINGS
+            columns[variable] = objects[picks]
+    elif columns:
+        count = len(columns[axes[0].variable])
+    if not count:
+        return small_points(tuple(axes), 1)
+    scale = rng.choice(_SCALES[:6] if columns else _SCALES, count)
+    for axis in (axis for axis in axes if not axis.domain):
+        # The coordinates of a point share a scale half of the time.
         values = _random_values(axis, np.where(rng.random(count) < 0.5, scale, rng.permutation(scale)), rng, marks)
         for other, earlier in list(columns.items())[-3:]:
             if other.sort.is_number:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -15,17 +16,19 @@ from lakatos.kernel.evaluation import evaluate, member
 from lakatos.kernel.obligations import Witness
 from lakatos.language import operators as ops
 from lakatos.language.statements import Goal
-from lakatos.language.terms import Num, Term, Var, subterms
+from lakatos.language.terms import App, Num, Term, Var, subterms
 from lakatos.verifiers.numeric import sampling
 from lakatos.verifiers.numeric.guards import Plan, plans
+from lakatos.verifiers.numeric.rounding import firmly_false, without_gaps
 from lakatos.verifiers.numeric.sampling import Axis
 from lakatos.verifiers.numeric.shrinking import Values, shrink
-from lakatos.verifiers.numeric.vectorised import FALSE, TRUE, UNKNOWN, Frame
+from lakatos.verifiers.numeric.vectorised import FALSE, TRUE, UNKNOWN, Frame, is_measure
 
 _FIRST, _SECOND, _SHARED_RANDOM = 256, 10_000, 4096
 _SUSPECTS = 24
 _QUICK_SECONDS, _QUICK_BITS = 0.1, 2**14
-_SHRINK_SECONDS = 1.0
+_SHRINK_SECONDS, _SHARED_SECONDS = 1.0, 1.0
+_OBJECTS_AT_ONCE = 2048
 _LARGEST_BOX = 2**30
 _LONGEST_LINE = 2**26
 
@@ -36,8 +39,8 @@ class Found(Exception):
 
 
 @lru_cache(maxsize=8)
-def _shared_random(axes: tuple[Axis, ...], seed: int) -> Frame:
-    return sampling.random_points(axes, _SHARED_RANDOM, np.random.default_rng(seed))
+def _shared_random(axes: tuple[Axis, ...], seed: int, count: int = _SHARED_RANDOM) -> Frame:
+    return sampling.random_points(axes, count, np.random.default_rng(seed))
 
 
 class Search:
@@ -47,6 +50,7 @@ class Search:
         self.goal, self.world, self.seed = goal, world, seed
         self.plain = Plan(goal.variables)
         self.axes = self.axes_of(self.plain)
+        self.domains = [axis.domain for axis in self.axes if axis.domain]
         self.tested = 0
         """Points at which the hypotheses and the conclusion were seen to hold."""
         self.covered = 0
@@ -98,15 +102,17 @@ class Search:
         frame = plan.completed(frame)
         truths = frame(self.goal.body)
 
-        def attempt(row: int) -> bool:
+        def attempt(row: Any) -> bool:
             point = frame.exact_point(row)
             return self.try_point({v: point[v] for v in plan.free}, plan, in_order)
 
-        suspects = np.flatnonzero(truths == FALSE)
+        suspects = firmly_false(frame, self.goal.body) if self.domains else np.flatnonzero(truths == FALSE)
         tried = suspects if len(suspects) <= _SUSPECTS else [*suspects[:8], *suspects[8 :: len(suspects) // 16]]
         decided = all([attempt(row) for row in tried]) and len(tried) == len(suspects)  # noqa: C419
-        self.tested += int(np.count_nonzero((truths == TRUE) & (frame(ops.all_of(*self.goal.hypotheses)) == TRUE)))
+        self.tested += int(np.count_nonzero((truths != UNKNOWN) & (frame(ops.all_of(*self.goal.hypotheses)) == TRUE)))
         unknown = np.flatnonzero(truths == UNKNOWN)
+        if self.domains and unknown_seconds:
+            unknown = np.concatenate([np.setdiff1d(suspects, tried), without_gaps(frame, self.goal.body, unknown)])
         if len(unknown) and unknown_seconds:
             try:
                 with within(unknown_seconds):
@@ -117,15 +123,63 @@ class Search:
 
     def quick(self) -> None:
         """The cheap part. Statements with the same variables and bounds share its tables, and their common subterms."""
+        if self.domains:
+            self._quick_among_objects()
+            return
         with within(_QUICK_SECONDS, _QUICK_BITS):
             self.screen(sampling.small_points(self.axes, _FIRST), in_order=True, unknown_seconds=0.002)
             if self.axes:
                 self.screen(sampling.small_points(self.axes, _SECOND), in_order=True)
                 self.screen(_shared_random(self.axes, self.seed))
 
+    def _quick_among_objects(self) -> None:
+        measures = [
+            part for part in subterms(self.goal.body) if is_measure(part) and part.free <= {*self.goal.variables}
+        ]
+
+        def screen_shared(frame: Frame, in_order: bool) -> None:
+            # The functions' values serve the whole batch, so they get more time than one statement does.
+            with within(_SHARED_SECONDS, _QUICK_BITS):
+                for measure in measures:
+                    frame(measure)
+            with within(_QUICK_SECONDS * (3 + frame.size / 20_000), _QUICK_BITS):
+                self.screen(frame, in_order=in_order, unknown_seconds=0.002)
+
+        batch = min(domain.batch for domain in self.domains)
+        screen_shared(sampling.small_points(self.axes, min(_FIRST, batch)), in_order=True)
+        functions = [part.symbol for part in subterms(self.goal.body) if isinstance(part, App)]
+        if all(domain.prepare(functions) for domain in dict.fromkeys(self.domains)):
+            screen_shared(sampling.small_points(self.axes, batch if len(self.axes) == 1 else _SECOND), in_order=True)
+            if len(self.axes) > 1 or not self.domains[0].size:
+                screen_shared(_shared_random(self.axes, self.seed, min(batch // 6, _SHARED_RANDOM)), in_order=False)
+
+    def _thorough_among_objects(self, rng: np.random.Generator) -> None:
+        """Small objects in order and random ones by turns. It ends only if there are finitely many points."""
+        batch = min(domain.batch for domain in self.domains)
+        total = math.prod((axis.domain and axis.domain.size) or math.inf for axis in self.axes)
+        piece = min(batch, _OBJECTS_AT_ONCE) if total == math.inf else None
+        count = min(_FIRST, batch)
+        self.screen(sampling.small_points(self.axes, count), in_order=True, unknown_seconds=time_left() / 10)
+        self.covered, has_more = count, True
+        while count < total:
+            if has_more:
+                following, has_more = int(total if len(self.axes) == 1 and total < math.inf else 2 * count), False
+                for frame in sampling.shell(self.axes, count, following, piece):
+                    spare = time_left() / (200 if total == math.inf else 4)
+                    self.screen(frame, in_order=len(self.axes) == 1, unknown_seconds=spare)
+                    has_more = True
+                self.covered = count = following
+                has_more |= len(self.axes) > 1
+            for _ in range(max(count // (8 * _OBJECTS_AT_ONCE), 1) if total > 4 * count else 0):
+                frame = sampling.random_points(self.axes, min(count // 2, batch, _OBJECTS_AT_ONCE) or 1, rng)
+                self.screen(frame, unknown_seconds=0.01)
+
     def thorough(self) -> None:
         """Goes on until the time is up: ever larger boxes, between rounds of random points on every plan."""
         rng, marks = np.random.default_rng(self.seed), sampling.landmarks(self.goal.body)
+        if self.domains:
+            self._thorough_among_objects(rng)
+            return
         for count in (_FIRST, _SECOND):
             frame = sampling.small_points(self.axes, count)
             self._cover(count, self.screen(frame, in_order=True, unknown_seconds=time_left() / (4 if self.axes else 1)))
@@ -185,6 +239,8 @@ class Search:
         note = f"no counterexample in {self.tested:,} cases"
         if self.covered and self.axes and all(axis.variable.sort.is_whole for axis in self.axes):
             note += f", among them every {sampling.extent(self.axes, self.covered)}"
+        elif len(self.axes) == 1 and self.domains and (extent := self.domains[0].extent(self.covered)):
+            note += f", from {extent}" if self.domains[0].size else f", among them {extent}"
         return note
 
 

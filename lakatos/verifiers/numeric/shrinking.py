@@ -38,7 +38,7 @@ def _simpler(x: Rational, axis: Axis) -> Iterator[Rational]:
 
 def _moves(point: Values, axes: Sequence[Axis]) -> Iterator[Mapping[Var, Any]]:
     numbers = {v: x for v, x in point.items() if isinstance(x, int | Fraction)}
-    large = {v: x for v, x in numbers.items() if abs(x) > 8}
+    large = {v: x for v, x in numbers.items() if not -8 <= x <= 8}
     for top, bottom in ((1, 1000), (1, 10), (1, 2), (9, 10)) if len(large) > 1 else ():
         yield {v: x * top // bottom for v, x in large.items()}
     for axis in axes:

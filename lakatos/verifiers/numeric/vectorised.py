@@ -1,23 +1,25 @@
 """Terms evaluated in floating point at many points at once. Nothing here is trusted.
 
 A number term gives floats, with NaN where it is undefined or out of reach. A formula gives FALSE, UNKNOWN or TRUE,
-ordered so that `and` is the minimum and `or` the maximum.
+ordered so that `and` is the minimum and `or` the maximum. Text is a number that stands for it, and an object is
+whatever its domain's `column` makes of it.
 """
 
 from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lakatos.arithmetic import reals
 from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, check_time, within
+from lakatos.domains import texts
 from lakatos.domains.arrays import EXACT_FLOATS, snapped
 from lakatos.domains.declarations import Function
 from lakatos.kernel.evaluation import evaluate
@@ -25,11 +27,12 @@ from lakatos.language.definedness import requirement
 from lakatos.language.operators import COMPARE
 from lakatos.language.operators import TRUE as ALWAYS
 from lakatos.language.sorts import BOOL, Sort
-from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var
+from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var, per_term
 
 Array = NDArray[Any]
+_Members = tuple[Array, Callable[[Array, Array], list[Array]]]
 FALSE, UNKNOWN, TRUE = 0, 1, 2
-_ROUNDING = 2e-14
+_ROUNDING, _ROUNDING_OF_EIGENVALUES = 2e-14, 1e-11
 _CACHED_BYTES = 2**26
 _BLOCK = 2**16
 _MAPPED_CALLS = 4096
@@ -52,22 +55,42 @@ def rational(x: float, sort: Sort) -> int | Fraction:
     return round(value) if sort.is_whole or value.denominator == 1 else value
 
 
+def _is_object(sort: Sort) -> bool:
+    return not (sort.is_number or sort is BOOL or sort is texts.TEXT)
+
+
+@per_term
+def is_measure(term: Term) -> bool:
+    """Whether the term applies a function to an object, which costs far more than arithmetic does."""
+    return isinstance(term, App) and bool(term.symbol.variables) and _is_object(term.parts[0].sort)
+
+
 class Frame:
     """A table of points, with the value of every term that has been asked for."""
 
     def __init__(self, columns: Mapping[Var, Array], size: int):
         self.columns, self.size = columns, size
         self._values: dict[Term, Array] = {}
+        self.measures: dict[Term, Array] = {}
+        """The values of functions of objects. They outlast other values, and frames taken from this one use them."""
+        self._listings: dict[Term, _Members] = {}
+        self._source: tuple[Frame, Array, Collection[Var]] | None = None
+        kinds = {column.dtype.kind for column in columns.values()}
+        self._rounding = _ROUNDING_OF_EIGENVALUES if "O" in kinds else _ROUNDING
+        self._has_rows = "i" in kinds
 
-    def take(self, rows: Array, extra: Mapping[Var, Array] | None = None) -> Frame:
-        return Frame({**{v: column[rows] for v, column in self.columns.items()}, **(extra or {})}, len(rows))
+    def take(self, rows: Array, extra: Mapping[Var, Array] | None = None) -> Self:
+        taken = type(self)({**{v: column[rows] for v, column in self.columns.items()}, **(extra or {})}, len(rows))
+        taken._source = self, rows, extra or ()
+        return taken
 
     def exact_point(self, row: int) -> dict[Var, Any]:
-        return {v: rational(c[row], v.sort) if v.sort.is_number else c[row] for v, c in self.columns.items()}
+        return {v: _exact(column[row], v.sort) for v, column in self.columns.items()}
 
     def __call__(self, term: Term) -> Array:
         if len(self._values) * 8 * max(self.size, 1024) > _CACHED_BYTES:
             self._values.clear()
+            self._listings = {term: listing for term, listing in self._listings.items() if is_measure(term)}
         with np.errstate(all="ignore"):
             return self._value(term)
 
@@ -94,8 +117,17 @@ class Frame:
         if term.op == "defined":
             inner = self._value(term.parts[0])
             return _truths(inner != UNKNOWN if term.parts[0].sort is BOOL else inner == inner)
-        values = self._call(term)
-        return np.where(values == values, 2 * values, UNKNOWN).astype(np.int8) if term.sort is BOOL else values
+        return self._measure(term) if is_measure(term) else self._call(term)
+
+    def _measure(self, term: App) -> Array:
+        if term not in self.measures:
+            if len(self.measures) * 8 * self.size > 4 * _CACHED_BYTES:
+                self.measures.clear()
+            if self._source and term.free.isdisjoint(self._source[2]):
+                self.measures[term] = self._source[0]._value(term)[self._source[1]]
+            else:
+                self.measures[term] = self._call(term)
+        return self.measures[term]
 
     def _magnitude(self, term: Term) -> Array:
         """How large the numbers were that went into a sum, and so how much rounding it may hold."""
@@ -113,46 +145,53 @@ class Frame:
         if left.sort.is_whole and right.sort.is_whole and size.max(initial=0) < EXACT_FLOATS:
             return _truths(COMPARE[op](gap, 0))
         size = self._magnitude(left) + self._magnitude(right)
-        tie = np.abs(gap) <= _ROUNDING * size
         if left.sort.is_whole and right.sort.is_whole:
+            tie = np.abs(gap) <= _ROUNDING * size
             unknown = ~np.isfinite(size) | (tie & (size >= EXACT_FLOATS))
         else:
+            tie = np.abs(gap) <= self._rounding * size
             unknown, gap = ~np.isfinite(size), np.where(tie, 0, gap)
+            if self._has_rows:  # A table's long integers can differ by less than the rounding.
+                unknown |= tie & (size * self._rounding > 0.1)
         return np.where(unknown, np.int8(UNKNOWN), _truths(COMPARE[op](gap, 0)))
 
     def _call(self, term: App) -> Array:
+        values = self._results(term)
+        return np.where(values == values, 2 * values, UNKNOWN).astype(np.int8) if term.sort is BOOL else values
+
+    def _results(self, term: App) -> Array:
+        if not term.parts:
+            return np.full(self.size, _estimate(evaluate(term), term.sort))
         symbol, args = term.symbol, [self._value(arg) for arg in term.parts]
         usable = (
             np.ones(self.size, dtype=bool) if requirement(term) is ALWAYS else self._value(requirement(term)) == TRUE
         )
-        for arg in args:
+        for part, arg in zip(term.parts, args):
             if arg.dtype != object:
                 usable &= np.isfinite(arg)
+            elif not isinstance(part, Var):
+                usable &= np.array([not isinstance(found, float) for found in arg], dtype=bool)
         parameters = symbol.variables
         args = [np.rint(a) if parameters[min(i, len(parameters) - 1)].sort.is_whole else a for i, a in enumerate(args)]
         compute = symbol.vector if isinstance(symbol, Function) and symbol.vector else lambda *a: _mapped(term, a)
-        if not args:
-            return np.full(self.size, reals.approximate(evaluate(term)))
-        if usable.all():
-            return np.asarray(compute(*args), dtype=object if term.sort.members else float)
-        values = np.full(self.size, np.nan, dtype=object if term.sort.members else float)
+        kind = object if _is_object(term.sort) else float
+        if usable.all() and self.size:
+            return np.asarray(compute(*args), dtype=kind)
+        values: Array = np.empty(self.size, dtype=kind)
+        values.fill(math.nan)
         if usable.any():
             values[usable] = compute(*(arg[usable] for arg in args))
         return values
 
-    def _members(self, domain: Term) -> tuple[Array, Callable[[Array, Array], list[Array]]]:
+    def _members(self, domain: Term) -> _Members:
         """How many members the domain has at each point, and the function from points and positions to members."""
         if isinstance(domain, App) and domain.op == "..":
             low, high = (snapped(self._value(end)) for end in domain.parts)
             low = np.ceil(low)
             return np.maximum(np.floor(high) - low + 1, 0), lambda rows, positions: [low[rows] + positions]
-        lists = self._value(domain)
-        counts = np.array([np.nan if isinstance(found, float) else len(found) for found in lists])
-        flat = np.array(
-            [*itertools.chain.from_iterable(found for found in lists if not isinstance(found, float))], float
-        )
-        flat, starts = flat.reshape(-1, len(domain.sort.members)), np.nancumsum(counts) - counts
-        return counts, lambda rows, positions: list(flat[(starts[rows] + positions).astype(np.int64)].T)
+        if domain not in self._listings:
+            self._listings[domain] = _flattened(self._value(domain), len(domain.sort.members))
+        return self._listings[domain]
 
     def _bind(self, term: Bind) -> Array:
         quantifier = term.kind in QUANTIFIERS
@@ -206,25 +245,39 @@ class Frame:
         return np.where(reached, sums[np.where(reached, counts, 0).astype(np.int64)], np.nan)
 
 
+def _flattened(lists: Array, width: int) -> _Members:
+    counts = np.array([np.nan if isinstance(found, float) else len(found) for found in lists], dtype=float)
+    items = itertools.chain.from_iterable(found for found in lists if not isinstance(found, float))
+    flat = np.fromiter(itertools.chain.from_iterable(items) if width > 1 else items, float).reshape(-1, width)
+    starts = np.nancumsum(counts) - counts
+    return counts, lambda rows, positions: list(flat[(starts[rows] + positions).astype(np.int64)].T)
+
+
+def _estimate(value: Any, sort: Sort) -> Any:
+    return value if _is_object(sort) else float(texts.code(value)) if sort is texts.TEXT else reals.approximate(value)
+
+
+def _exact(x: Any, sort: Sort) -> Any:
+    return rational(x, sort) if sort.is_number else texts.decoded(x) if sort is texts.TEXT else x
+
+
 def _mapped(term: App, args: tuple[Array, ...]) -> Array:
     """The exact function, point by point, for one that has no array version."""
     variables = [Var.of(f"argument {i}", arg.sort) for i, arg in enumerate(term.parts)]
     call, known = term.symbol(*variables), dict[tuple[Any, ...], Any]()
     rows, numeric = list(zip(*args)), all(v.sort.is_number for v in variables)
     distinct = list(dict.fromkeys(rows))
+    if term.op in ("def", "plugin"):  # Their cost at large numbers is not known.
+        places = [i for i, v in enumerate(variables) if v.sort.is_number]
+        distinct = [row for row in distinct if all(abs(row[i]) <= _MAPPED_CALLS for i in places)]
     if numeric:
-        distinct = sorted(
-            (row for row in distinct if term.op != "def" or max(map(abs, row)) <= _MAPPED_CALLS),
-            key=lambda row: max(map(abs, row)),
-        )[:_MAPPED_CALLS]
+        distinct = sorted(distinct, key=lambda row: max(map(abs, row)))[:_MAPPED_CALLS]
     for row in distinct:
         check_time()
         try:
             with within(math.inf, _MAPPED_BITS):
-                value = evaluate(
-                    call, {v: rational(x, v.sort) if v.sort.is_number else x for v, x in zip(variables, row)}
-                )
-            known[row] = value if term.sort.members else reals.approximate(value)
+                value = evaluate(call, {v: _exact(x, v.sort) for v, x in zip(variables, row)})
+            known[row] = _estimate(value, term.sort)
         except OutOfTime:
             raise
         except (Undefined, Undecided):

@@ -1,0 +1,183 @@
+"""The invariants of many graphs at once, in floats. NaN stands for a value that is undefined or out of reach."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lakatos.arithmetic.limits import Undecided, Undefined, check_time, within
+from lakatos.domains.arrays import Floats, Integers
+from lakatos.domains.graphs import exact, kernels
+from lakatos.domains.graphs.graph import Graph
+
+Graphs = NDArray[np.object_]
+_WORDS_BETWEEN_CHECKS = 2**13
+_ENTRIES_BETWEEN_CHECKS = 2**18
+_SECONDS_FOR_PLAIN_SEARCH = 0.02
+_ROUNDING = 1e-11
+
+
+class _Batch:
+    """Graphs packed end to end. A run of one graph, as a sum over its vertices makes, is packed once."""
+
+    latest: _Batch | None = None
+
+    def __init__(self, given: Graphs):
+        # An array of objects holds their addresses, which stay theirs for as long as the batch keeps them alive.
+        self.addresses = given.tobytes()
+        is_new = np.diff(np.frombuffer(self.addresses, np.intp), prepend=0) != 0
+        self.graphs: list[Graph] = given[is_new].tolist()
+        self.places: Integers = np.cumsum(is_new) - 1
+        self.words = np.frombuffer(b"".join(self.graphs), np.int64)
+        lengths = np.fromiter(map(len, self.graphs), np.int64, len(self.graphs)) >> 3
+        self.starts, self.widths = np.cumsum(lengths) - lengths, np.sqrt((lengths - 1) // 64).astype(np.int64) + 1
+        self.orders: Integers = lengths // self.widths
+
+    @staticmethod
+    def of(graphs: Graphs) -> _Batch:
+        batch = _Batch.latest
+        if batch is None or batch.addresses != graphs.tobytes():
+            batch = _Batch.latest = _Batch(graphs)
+        return batch
+
+
+def order(graphs: Graphs) -> Floats:
+    batch = _Batch.of(graphs)
+    return batch.orders[batch.places].astype(float)
+
+
+def values(algorithm: exact.Algorithm, combine: exact.Combine | None, graphs: Graphs) -> Floats:
+    batch = _Batch.of(graphs)
+    fits, found = batch.orders <= kernels.MAX_ORDER, np.full(len(batch.graphs), math.nan)
+    if kernel := kernels.kernel(algorithm.__name__, len(found)):
+        found[fits] = _compiled(kernel, batch.words, batch.starts[fits], batch.orders[fits])
+    for i in np.flatnonzero(~fits).tolist() if kernel else range(len(found)):
+        with suppress(Undefined, Undecided), within(_SECONDS_FOR_PLAIN_SEARCH * (1 if fits[i] else 10)):
+            found[i] = exact.value(algorithm, batch.graphs[i], combine)
+        check_time()
+    return found[batch.places]
+
+
+def _compiled(kernel: kernels.Kernel, words: Integers, starts: Integers, orders: Integers) -> Floats:
+    found = np.empty(len(starts), np.int64)
+    step = _WORDS_BETWEEN_CHECKS // int(orders.max(initial=1))
+    for first in range(0, len(starts), step):
+        check_time()
+        kernel(words, starts[first:], orders[first:], found[first : first + step])
+    return np.where(found < 0, math.nan, found)
+
+
+def _by_order(compute: Callable[[Floats], Floats], batch: _Batch, per_vertex: bool) -> Floats:
+    """Applies a function of a stack of adjacency matrices. With a value per vertex, rows are padded with NaN."""
+    orders = batch.orders
+    found = np.full((len(orders), orders.max(initial=1)) if per_vertex else len(orders), math.nan)
+    for n in np.unique(orders).tolist():
+        alike, step = np.flatnonzero(orders == n), max(_ENTRIES_BETWEEN_CHECKS // n**2, 1)
+        for rows in (alike[first : first + step] for first in range(0, len(alike), step)):
+            check_time()
+            words = batch.words[batch.starts[rows, None] + np.arange(n * batch.widths[rows[0]])]
+            stack = np.unpackbits(words.view(np.uint8).reshape(len(rows), n, -1), axis=2, count=n, bitorder="little")
+            found[(rows, slice(n)) if per_vertex else rows] = compute(stack.astype(float))
+    return found
+
+
+def _of_graph(compute: Callable[[Floats], Any]) -> Callable[[Graphs], Floats]:
+    def vector(graphs: Graphs) -> Floats:
+        batch = _Batch.of(graphs)
+        return _by_order(compute, batch, per_vertex=False)[batch.places]
+
+    return vector
+
+
+def _of_index(compute: Callable[[Floats], Any], first: int = 0) -> Callable[[Graphs, Floats], Floats]:
+    def vector(graphs: Graphs, index: Floats) -> Floats:
+        batch = _Batch.of(graphs)
+        return _by_order(compute, batch, per_vertex=True)[batch.places, index.astype(np.int64) - first]
+
+    return vector
+
+
+def _degrees(adjacency: Floats) -> Any:
+    return adjacency.sum(axis=2)
+
+
+degree = _of_index(_degrees)
+
+
+@_of_index
+def average_neighbor_degree(adjacency: Floats) -> Any:
+    degrees = _degrees(adjacency)
+    return np.einsum("guv,gv->gu", adjacency, degrees) / np.where(degrees > 0, degrees, math.nan)
+
+
+def adjacent(graphs: Graphs, u: Floats, v: Floats) -> Floats:
+    batch = _Batch.of(graphs)
+    word, bit = np.divmod(v.astype(np.int64), 64)
+    row = batch.starts[batch.places] + batch.widths[batch.places] * u.astype(np.int64)
+    found: Floats = (batch.words[row + word] >> bit & 1).astype(float)
+    return found
+
+
+@_of_graph
+def harmonic_index(adjacency: Floats) -> Any:
+    degrees = np.maximum(_degrees(adjacency), 1)
+    return (adjacency / (degrees[:, :, None] + degrees[:, None, :])).sum(axis=(1, 2))
+
+
+@_of_graph
+def randic_index(adjacency: Floats) -> Any:
+    weights = np.maximum(_degrees(adjacency), 1) ** -0.5
+    return (np.einsum("guv,gv->gu", adjacency, weights) * weights).sum(axis=1) / 2
+
+
+def _laplacian(adjacency: Floats) -> Any:
+    return _degrees(adjacency)[:, :, None] * np.eye(adjacency.shape[1]) - adjacency
+
+
+def _distance(adjacency: Floats) -> Any:
+    """Of connected graphs: a pair's distance is the number of rounds that pass before it is joined."""
+    reached = np.broadcast_to(np.eye(adjacency.shape[1]), adjacency.shape)
+    distances = np.zeros(adjacency.shape)
+    for _ in range(adjacency.shape[1]):
+        if reached.all():
+            break
+        distances += 1 - reached
+        reached = np.minimum(reached + reached @ adjacency, 1)
+    return distances
+
+
+def _spectra(matrices: Floats) -> Any:
+    """Largest first. Integer eigenvalues come out exactly, as they are where bounds are met."""
+    found = np.linalg.eigvalsh(matrices)[:, ::-1]
+    nearest = np.rint(found) + 0.0
+    return np.where(np.abs(found - nearest) < _ROUNDING, nearest, found)
+
+
+EIGENVALUE = {
+    "adjacency": _of_index(_spectra, first=1),
+    "laplacian": _of_index(lambda adjacency: _spectra(_laplacian(adjacency)), first=1),
+    "distance": _of_index(lambda adjacency: _spectra(_distance(adjacency)), first=1),
+}
+spectral_radius = _of_graph(lambda adjacency: _spectra(adjacency)[:, 0])
+algebraic_connectivity = _of_graph(lambda adjacency: _spectra(_laplacian(adjacency))[:, -2])
+energy = _of_graph(lambda adjacency: np.abs(_spectra(adjacency)).sum(axis=1))
+positive_inertia = _of_graph(lambda adjacency: (_spectra(adjacency) > 0).sum(axis=1))
+
+
+@_of_graph
+def smallest_positive_eigenvalue(adjacency: Floats) -> Any:
+    spectra = _spectra(adjacency)
+    return np.where(spectra > 0, spectra, math.inf).min(axis=1)
+
+
+def listing(members: Callable[[Graph], Any]) -> Callable[[Graphs], Graphs]:
+    def vector(graphs: Graphs) -> Graphs:
+        batch = _Batch.of(graphs)
+        return np.fromiter(map(members, batch.graphs), object)[batch.places]
+
+    return vector
