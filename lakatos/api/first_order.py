@@ -23,6 +23,7 @@ from lakatos.provers.first_order.hints.clauses import read_hints
 from lakatos.provers.first_order.hints.sources import SOURCES
 from lakatos.provers.first_order.library import Goal, Library, as_problem
 from lakatos.provers.first_order.portfolio import SELECTIONS, Method
+from lakatos.provers.first_order.replay import replay
 from lakatos.provers.first_order.storage import stored_goal
 from lakatos.provers.first_order.strategies import GUIDANCES, UNGUIDED
 from lakatos.report.terminal import Tally
@@ -175,6 +176,13 @@ def explain(evidence: Evidence) -> list[str]:
         *certificate["proof"].splitlines(),
         "% SZS output end CNFRefutation",
     ]
+
+
+def recheck(ledger: Ledger, record: Record, timeout: float = 10) -> bool | None:
+    """Whether the evidence behind a verdict stands when it is checked again; None if that could not be settled."""
+    library, goal = stored_goal(ledger, record.entry)
+    results = [replay(library, goal, evidence, timeout) for evidence in record.verdict.basis]
+    return False if False in results or library.texts[goal.position] != record.statement else all(results) or None
 
 
 def as_tptp(ledger: Ledger, entry: Entry) -> str:

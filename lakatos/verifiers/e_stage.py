@@ -2,18 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from lakatos.arithmetic.limits import time_left
 from lakatos.domains.registry import facts_about
 from lakatos.language import operators as ops
+from lakatos.language.normal_form import digest
 from lakatos.language.statements import Goal
 from lakatos.language.terms import subterms
+from lakatos.ledger.entries import OUR_LANGUAGE, Entry
+from lakatos.ledger.store import Ledger
 from lakatos.provers.first_order.eprover import e_version, find_e, run_e
+from lakatos.provers.first_order.proof import Refutation
 from lakatos.verifiers.instances import is_call
 from lakatos.verifiers.stage import Failure, Lemma, Outcome, Problem, Proof, Stage
 from lakatos.verifiers.tptp_translation import problem_text
 from lakatos.verifiers.two_valued import Premise, counterexample_to, credits, never_false
+
+_SECONDS_FOR_PORTFOLIO = 0.8
+"""A shorter turn goes to plain E, which starts at once."""
+_STATEMENTS_READ = 1000
+_PROOFS_KEPT = 100
 
 
 def first_order_problem(goal: Goal, lemmas: Sequence[Lemma] = ()) -> tuple[str, dict[str, Premise]]:
@@ -22,8 +33,14 @@ def first_order_problem(goal: Goal, lemmas: Sequence[Lemma] = ()) -> tuple[str, 
     known = [Premise(never_false(lemma.statement.goal.formula), lemma) for lemma in lemmas]
     mentioned = [negated, *(premise.formula for premise in known)]
     known += [Premise(never_false(fact.goal.formula), fact) for fact in facts_about(mentioned)]
-    premises = {f"premise_{i}": premise for i, premise in enumerate(known, 1)}
+    premises = {_label(premise): premise for premise in known}
     return problem_text(ops.NOT(negated), [(name, premise.formula) for name, premise in premises.items()]), premises
+
+
+def _label(premise: Premise) -> str:
+    """The same in every problem, so that what one proof used can be looked for in another."""
+    name = re.sub(r"\W", "_", premise.origin.name, flags=re.ASCII) if premise.origin else ""
+    return f"by_{name[:40]}_{digest(str(premise.formula))[:8]}"
 
 
 def _run(problem: Problem) -> Outcome:
@@ -31,12 +48,29 @@ def _run(problem: Problem) -> Outcome:
     if program is None:
         return Failure("E is not installed")
     text, premises = first_order_problem(problem.goal, problem.lemmas)
-    run = run_e(program, text, time_left(), options=("--auto",), wall_seconds=time_left())
-    if run.proof is None or not run.proof.uses_conjecture:
-        return Failure(f"no proof ({run.status})", needs_time=run.status in ("Timeout", "ResourceOut"))
-    used = [premises[name] for name in run.premises if name in premises]
-    certificate = {"given": [premise.origin.name for premise in used if premise.origin], "proof": run.proof.text}
-    return Proof(certificate, *credits(used), tool=f"E {e_version(program)}")
+    if time_left() < _SECONDS_FOR_PORTFOLIO:
+        run = run_e(program, text, time_left(), wall_seconds=time_left())
+        proof, may_exist = run.proof, run.status in ("Timeout", "ResourceOut")
+    else:
+        from lakatos.provers.first_order.guest import prove_as_guest
+
+        proof, may_exist = prove_as_guest(program, text, _earlier_proofs(problem), time_left() - 0.2, problem.seed)
+    if proof is None or not proof.uses_conjecture:
+        return Failure("no proof", needs_time=may_exist)
+    used = [premises[name] for name in proof.premises if name in premises]
+    certificate = {"given": [premise.origin.name for premise in used if premise.origin], "proof": proof.text}
+    return Proof(certificate, *credits(used), tool=e_version(program))
+
+
+def _earlier_proofs(problem: Problem) -> list[Refutation]:
+    """E's latest proofs of other statements in the ledger."""
+    if problem.ledger is None or not Path(problem.ledger).is_file():
+        return []
+    own_key = Entry.of(problem.statement).key
+    with Ledger(problem.ledger, create=False) as ledger:
+        keys = [entry.key for entry in ledger.with_proofs(OUR_LANGUAGE, _STATEMENTS_READ) if entry.key != own_key]
+        evidence = [item for items in ledger.evidence(keys).values() for item in items]
+    return [Refutation(item.certificate["proof"]) for item in evidence if item.stage == STAGE.name][:_PROOFS_KEPT]
 
 
 def _share(problem: Problem) -> float:

@@ -5,9 +5,12 @@ Arithmetic is a set of unknown functions with a few true axioms, so a proof is s
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
 
+from lakatos.language.normal_form import digest
 from lakatos.language.sorts import BOOL, Sort
 from lakatos.language.terms import QUANTIFIERS, App, Bind, Rational, Term, Var, substitute
 from lakatos.verifiers.two_valued import membership
@@ -37,6 +40,7 @@ class Translation:
 
     def __init__(self) -> None:
         self._names: dict[Hashable, str] = {}
+        self._uses: Counter[str] = Counter()
         self._numerals: set[Rational] = {0, 1}
         self._side: dict[str, None] = {}
 
@@ -45,16 +49,21 @@ class Translation:
         ordered = sorted(self._numerals)
         facts = [f"~leq({_numeral(b)},{_numeral(a)})" for a, b in pairwise(ordered)]
         facts += [f"is_int({_numeral(n)})" for n in ordered if n.denominator == 1]
-        return [*_ARITHMETIC.items(), *((f"symbol_{i}", fact) for i, fact in enumerate([*facts, *self._side], 1))]
+        return [*_ARITHMETIC.items(), *{f"symbol_{digest(fact)[:12]}": fact for fact in [*facts, *self._side]}.items()]
 
     def _name(self, key: Hashable, stem: str) -> str:
-        plain = stem if stem.isascii() and stem.isidentifier() else ""
-        return self._names.setdefault(key, f"f_{plain}_{len(self._names)}")
+        """The same function gets the same name in every problem, so that one proof's clauses can guide another."""
+        if key not in self._names:
+            plain = re.sub(r"\W", "", stem, flags=re.ASCII)
+            self._names[key] = f"{plain}_{self._uses[plain]}"
+            self._uses[plain] += 1
+        return self._names[key]
 
     def _sorted(self, text: str, sort: Sort) -> list[str]:
         if sort.rank == 4:
             return []
-        return [f"{f'is_{sort.name.lower()}' if sort.is_number else self._name(sort, sort.name)}({text})"]
+        predicate = f"is_{sort.name.lower()}" if sort.is_number else self._name(sort, f"s_{sort.name}")
+        return [f"{predicate}({text})"]
 
     def _note(self, facts: Sequence[str], scope: _Scope) -> None:
         inside = [limit for variable, name in scope.items() for limit in self._sorted(name, variable.sort)]
@@ -63,7 +72,7 @@ class Translation:
             self._side[f"![{','.join(scope.values())}]: {guarded}" if scope else fact] = None
 
     def _unknown(self, key: Hashable, stem: str, args: Sequence[Term], sort: Sort, scope: _Scope) -> str:
-        name = self._name((key, len(args)), stem)
+        name = self._name((key, len(args)), f"{'p' if sort is BOOL else 'f'}{len(args)}_{stem}")
         text = f"{name}({','.join(self.translate(arg, scope) for arg in args)})" if args else name
         self._note(self._sorted(text, sort) if sort is not BOOL else [], scope)
         return text

@@ -1,9 +1,9 @@
 """Many goals of one library: searches run side by side, and each result is learned from before the next begins."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from lakatos.errors import LakatosError
 from lakatos.kernel.status import Status
@@ -31,7 +31,7 @@ _POSTULATED = ("axiom", "hypothesis", "definition", "assumption")
 class Settings:
     timeout: float
     """CPU seconds for each goal."""
-    method: Method = Method()  # noqa: RUF009
+    method: Method = field(default_factory=Method)
     own_hints: Sequence[str] = ()
     seed: int = 0
 
@@ -60,15 +60,13 @@ class Campaign:
         theorems = self.goal_at.keys() | precedents.keys()
         self.asserted = [at for at in range(len(library.entries)) if library.is_asserted(at)]
         self.postulates = {at for at in self.asserted if library.entries[at].role in _POSTULATED} - theorems
-        self.refuted: frozenset[int] = frozenset()
+        self.conjectures = {at: Status.OPEN for at in range(len(library.entries)) if not library.is_asserted(at)}
         self.contradictions: list[Proof] = []
 
     def run(self, workers: Pool) -> Iterator[Record]:
         """A record for each goal, in their order."""
-        earlier = dict(zip(self.goals, records_of(self.ledger, [self.shelf.entry(goal) for goal in self.goals])))
-        waiting = deque(goal for goal in self.goals if earlier[goal].status is Status.OPEN)
-        for goal, record in earlier.items():
-            self._note_refutation(goal, record)
+        self.conjectures = dict(zip(self.conjectures, self._statuses(map(self._goal_for, self.conjectures))))
+        waiting = deque(goal for goal, status in zip(self.goals, self._statuses(self.goals)) if status is Status.OPEN)
         if any(goal.given is None and goal.theory_size > FEW_PREMISES for goal in waiting):
             workers.submit(self._test_consistency, list(waiting)).result()
         unsettled, unreported = set(waiting), deque(self.goals)
@@ -85,6 +83,12 @@ class Campaign:
             while unreported and unreported[0] not in unsettled:
                 yield self._record(unreported.popleft())
 
+    def _goal_for(self, position: int) -> Goal:
+        return self.goal_at.get(position, Goal(position, position))
+
+    def _statuses(self, goals: Iterable[Goal]) -> list[Status]:
+        return [record.status for record in records_of(self.ledger, list(map(self.shelf.entry, goals)))]
+
     def _train(self, unsettled: set[Goal]) -> None:
         method = self.settings.method
         if method.selection in ("", "trees") or method.source == "scored":
@@ -98,7 +102,10 @@ class Campaign:
         order = tactics if settings.own_hints else self.results.greedy_cover(tactics)
         # An axiom that stands after the goal is no premise of it, but a countermodel has to respect it.
         theory = [at for at in self.asserted if at < goal.theory_size or at in self.postulates]
-        return Plan(goal, order, theory, self.refuted, settings.own_hints, settings.seed)
+        unproved = {
+            at for at, status in self.conjectures.items() if status is not Status.PROVED and at in goal.permitted
+        }
+        return Plan(goal, order, theory, unproved, settings.own_hints, settings.seed)
 
     def _runs(self, worker: Worker, cpu_seconds: float) -> Runs:
         worker.wait_until_ready()
@@ -107,7 +114,15 @@ class Campaign:
     def _search(self, worker: Worker, plan: Plan) -> Outcome:
         if self._contradiction_for(plan.goal):
             return Outcome()
-        return Search(self._runs(worker, self.settings.timeout), self.experience, plan).run()
+        # A proof from an open conjecture is only conditional, so those are held back for the second half of the time.
+        refuted = {at for at in plan.barred if self.conjectures[at] is Status.FALSIFIED}
+        has_second_half = len(refuted) < len(plan.barred)
+        first = Search(self._runs(worker, self.settings.timeout / (1 + has_second_half)), self.experience, plan).run()
+        if first.tactic or not has_second_half:
+            return first
+        runs = self._runs(worker, self.settings.timeout - first.seconds)
+        second = Search(runs, self.experience, replace(plan, barred=refuted, theory=None)).run()
+        return replace(second, trials=first.trials + second.trials, seconds=first.seconds + second.seconds)
 
     def _test_consistency(self, worker: Worker, goals: Sequence[Goal]) -> None:
         """A search sees only the premises that it selects, so the whole of a large theory gets one look of its own."""
@@ -129,17 +144,15 @@ class Campaign:
         elif contradiction := self._contradiction_for(goal):
             outcome = Outcome(contradiction=contradiction, tactic="consistency", seconds=outcome.seconds)
         conjectures = [at for at in outcome.proof.premises if not self.library.is_asserted(at)] if outcome.proof else []
-        assumes = tuple(self.shelf.add(self.goal_at.get(at, Goal(at, at)), []).key for at in conjectures)
+        assumes = tuple(self.shelf.add(self._goal_for(at), []).key for at in conjectures)
         settings = self.settings
         findings = self.shelf.findings(outcome, assumes, e_version(self.program), settings.seed, settings.timeout)
-        self._note_refutation(goal, records_of(self.ledger, [self.shelf.add(goal, findings)])[0])
+        self.shelf.add(goal, findings)
+        if goal.position in self.conjectures and goal == self._goal_for(goal.position):
+            (self.conjectures[goal.position],) = self._statuses([goal])
         self.results.add({trial.name: trial.won for trial in outcome.trials})
         if outcome.precedent or goal.given is not None:
             self.experience.add(goal.position, outcome.precedent or Precedent(goal.given or ()))
-
-    def _note_refutation(self, goal: Goal, record: Record) -> None:
-        if record.status is Status.FALSIFIED and not self.library.is_asserted(goal.position):
-            self.refuted |= {goal.position}
 
     def _record(self, goal: Goal) -> Record:
         (record,) = records_of(self.ledger, [self.shelf.add(goal, [])])

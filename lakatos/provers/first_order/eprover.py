@@ -17,9 +17,12 @@ from dataclasses import dataclass
 import psutil
 
 from lakatos.processes.tools import find_tool
+from lakatos.provers.first_order.disguise import disguised, undisguised
 from lakatos.provers.first_order.proof import Refutation, find_refutation
 
 MEMORY_LIMIT_MB = 2048
+SATURATED = ("CounterSatisfiable", "Satisfiable")
+"""The premises that E was given are too few. That disproves nothing about a theory that has more."""
 _STATUS = re.compile(r"^[#%] SZS status (\w+)", re.M)
 _REFUTED = {"Theorem", "Unsatisfiable", "ContradictoryAxioms"}
 _CLOCK_TICK = 0.01
@@ -32,6 +35,7 @@ class ERun:
     status: str
     proof: Refutation | None
     cpu_seconds: float
+    """A run that was stopped counts as having used all of its time."""
     output: str
 
     @property
@@ -67,12 +71,12 @@ def run_e(
     command += [f"--cpu-limit={math.ceil(cpu_seconds) + 1}", *options]
     with contextlib.ExitStack() as files:
         source = files.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8"))
-        source.write(problem)
+        source.write(disguised(problem))
         source.seek(0)
         if watchlist:
             hints = files.enter_context(tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".p"))
             # E gives up when its watchlist empties, and nothing short of a proof subsumes the empty clause.
-            hints.write("\n".join([*watchlist, "cnf(never_matched, plain, $false).\n"]))
+            hints.write(disguised("\n".join([*watchlist, "cnf(never_matched, plain, $false).\n"])))
             hints.flush()
             command.append(f"--watchlist={hints.name}")
         before = cpu_clock()
@@ -84,13 +88,15 @@ def run_e(
             printed = _wait(process, cpu_seconds, 3 * cpu_seconds + 0.2 if wall_seconds is None else wall_seconds)
         spent = cpu_clock() - before
     if printed is None:
-        return ERun("Timeout", None, spent, "")
-    output = printed.decode(errors="replace")
+        return ERun("Timeout", None, max(spent, cpu_seconds), "")
+    output = undisguised(printed.decode(errors="replace"))
     status = found[1] if (found := _STATUS.search(output)) else "Error"
     if status not in _REFUTED:
         return ERun(status, None, spent, output)
     proof = find_refutation(output) if process.returncode == 0 else None
-    return ERun(status if proof else "Error", proof, spent, output)
+    if proof is None or (status == "Theorem" and not proof.uses_conjecture):
+        return ERun("Error", None, spent, output)
+    return ERun(status, proof, spent, output)
 
 
 def cpu_clock() -> float:
@@ -100,22 +106,25 @@ def cpu_clock() -> float:
 
 
 def _wait(process: subprocess.Popen[bytes], cpu_seconds: float, wall_seconds: float) -> bytes | None:
-    """What the process printed, or None if it had to be stopped."""
+    """What the process printed, or None if it had to be stopped: out of time, or asleep."""
     deadline = time.monotonic() + wall_seconds
-    cpu_left = cpu_seconds
+    used, family = 0.0, list[psutil.Process]()
     try:
-        while (wall_left := deadline - time.monotonic()) > 0:
+        # A reading of the clock is rounded down to a tick, for user and system time each.
+        while cpu_seconds - used >= min(2 * _CLOCK_TICK, cpu_seconds) and time.monotonic() < deadline:
+            pause = min(cpu_seconds - used, deadline - time.monotonic())
             with contextlib.suppress(subprocess.TimeoutExpired):
-                return process.communicate(timeout=min(cpu_left, wall_left))[0]
-            used = psutil.Process(process.pid).cpu_times()
-            cpu_left = cpu_seconds - used.user - used.system
-            if cpu_left < 2 * _CLOCK_TICK:  # Both readings are rounded down to a tick.
-                return None
-        # An idle process may be a script that waits for the real E.
-        for child in psutil.Process(process.pid).children(recursive=True):
-            child.kill()
-    except psutil.Error:
-        pass
+                return process.communicate(timeout=max(pause, 0))[0]
+            with contextlib.suppress(psutil.NoSuchProcess):
+                family = [psutil.Process(process.pid)]
+                if family[0].status() != psutil.STATUS_RUNNING:  # It may be a script that waits for the real E.
+                    family += family[0].children(recursive=True)
+                before, used = used, sum(sum(member.cpu_times()[:2]) for member in family)
+                if used <= before and all(member.status() == psutil.STATUS_SLEEPING for member in family):
+                    break
+        return None
     finally:
         process.kill()
-    return None
+        for member in family[1:]:
+            with contextlib.suppress(psutil.Error):
+                member.kill()

@@ -55,8 +55,8 @@ class Library:
         return "".join(lines)
 
     def spelled(self, names: Iterable[str]) -> tuple[int, ...]:
-        """The positions of names as `problem` spells them, in order."""
-        return tuple(sorted(self._spelled[name] for name in names))
+        """The positions of names as `problem` spells them, in order; -1 for an unknown one."""
+        return tuple(sorted(self._spelled.get(name, -1) for name in names))
 
     @functools.cached_property
     def prefix_digests(self) -> list[str]:

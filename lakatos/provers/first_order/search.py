@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from lakatos.provers.first_order.cores import SEARCHES
-from lakatos.provers.first_order.eprover import ERun
+from lakatos.provers.first_order.eprover import SATURATED, ERun
 from lakatos.provers.first_order.experience import Experience
 from lakatos.provers.first_order.hints.clauses import proof_clauses
 from lakatos.provers.first_order.hints.guidance import Guide
@@ -15,7 +15,6 @@ from lakatos.provers.first_order.precedents import Precedent
 from lakatos.provers.first_order.runs import SHORTEST_RUN, Runs
 from lakatos.provers.first_order.strategies import PLAIN, UNGUIDED, e_options
 
-_SATURATED = ("CounterSatisfiable", "Satisfiable")
 _TACTICS_BEFORE_REFUTING = 5
 _FORMULAS_A_SECOND = 2000
 _PLAIN_OPTIONS = e_options(PLAIN)
@@ -116,8 +115,7 @@ class Search:
                 ended = self.guide.run(tactic, premises, seconds)
             else:
                 ended = self.runs.e(self.library.problem(premises, self.goal), seconds, options)
-            # Only a complete strategy, as those with a watchlist need not be, shows that these premises are too few.
-            if ended.status in _SATURATED and not is_guided:
+            if ended.status in SATURATED:
                 self.saturated.append(set(premises))
             proof, note = self._proof(ended, premises, options), ended.status
             if proof and not proof.is_plain:
@@ -139,9 +137,9 @@ class Search:
             self.runs.limit = min(self.runs.limit, 2 * self.runs.spent + 1.5)
 
     def _proof(self, run: ERun, offered: Sequence[int], options: Sequence[str]) -> Proof | None:
-        if not run.proof:
-            return None
         used = self.library.spelled(run.premises)
+        if not run.proof or not set(used) <= set(offered):
+            return None
         return Proof(run.proof, used, options, options == _PLAIN_OPTIONS and len(used) == len(offered))
 
     def _plain(self, premises: Sequence[int], scale: float) -> Proof | None:

@@ -8,11 +8,13 @@ from lakatos.provers.first_order.proof import read_steps
 TRACE_OPTIONS = ("--output-level=6", "--no-watchlist-simplification")
 _LOADED = re.compile(r"^cnf\((\w+), watchlist, .*, h(\d+)\),\['wl'\]\)\.$", re.M)
 _MATCHED = re.compile(r"^cnf\(\w+, watchlist, .*, (\w+),\['extract_wl_subsumed", re.M)
+_EMPTY_CLAUSE = re.compile(r"^cnf\(\w+, (?!watchlist)\w+, \(\$false\)", re.M)
 _GENERATING = re.compile(r"inference\((?:s?pm|ef)\b")
 
 
 def matched_places(trace: str) -> set[int]:
-    """The places in the watchlist of the hints that some clause subsumed."""
+    """The places in the watchlist of the hints that some clause subsumed, the empty clause aside: it subsumes all."""
+    trace = _EMPTY_CLAUSE.split(trace, maxsplit=1)[0]
     places = dict(_LOADED.findall(trace))
     return {int(places[name]) for name in _MATCHED.findall(trace) if name in places}
 

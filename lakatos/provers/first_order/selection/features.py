@@ -62,6 +62,11 @@ class Describer:
         by_symbols = (index.unit_symbols @ dense_row(index.unit_symbols, goal)).astype(np.float32)
         listings, uses = self.listed.counts(goal), self.used.counts(goal)
         chances = self.listed_when_proved.counts(goal)
+        # A second look, from the premises that seem likeliest so far: what else goes with them?
+        likely = np.zeros(index.size, np.float32)
+        likely[positions] = (similarity * covered + votes * np.minimum(1, 10 / (1 + listings)))[positions] ** 2
+        companions = np.zeros(index.size, np.float32)
+        companions[self.listed.theorems] = self.listed.matrix @ likely
         whole_library = [
             similarity,
             by_symbols,
@@ -75,6 +80,11 @@ class Describer:
             self.listed.votes(goal, closeness**2, 6),
             self.listed.votes(goal, by_symbols**2, 150),
             self.listed.votes(goal, nearby**2, 12),
+            self.listed.votes(goal, companions**2, 20),
+            self.used.votes(goal, companions * closeness, 20),
+            self.used.votes(goal, by_symbols**2, 150),
+            index.unit_shapes @ (likely @ index.unit_shapes) / (likely.sum() + 1e-9),
+            index.shapes @ (1 - dense_row(index.shapes, goal)),
             used_votes,
             (used_votes + 0.01) / (self.listed_when_proved.votes(goal, closeness, 40) + 0.05),
             listings / max(len(self.listed.theorems), 1),
