@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 import time
+import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any, overload
 
 from lakatos.api.session import PROBLEM_SUFFIXES, LedgerPath, Session, positive_seconds
+from lakatos.domains.loading import PathLike, load_world
 from lakatos.domains.registry import World, builtin_world
 from lakatos.errors import InputError, LakatosError
 from lakatos.files import read_text
@@ -37,6 +39,8 @@ class CheckOptions:
     trust: Collection[str] = ()
     checker: str | None = None
     """`exact` or `lean`: the work goes on until that checker has confirmed each verdict, where it can."""
+    repair: bool = False
+    """Each record is followed by those of its repairs and generalisations."""
 
 
 def _raise(error: InputError) -> None:
@@ -97,8 +101,17 @@ def settle(
             chosen = replace(chosen, certifier=certifier(session.lean, session.ledger, options.timeout))
         session.progress.start("Checking")
         events = Chain(session.ledger, session.pool, chosen).settle(session.progress.counted(statements))
-        yield from session.progress.advancing(_in_order(events, patience))
+        records = session.progress.advancing(_in_order(events, patience))
+        yield from _with_repairs(session, list(records), options.timeout, world) if options.repair else records
     session.progress.close()
+
+
+def _with_repairs(session: Session, records: list[Record], timeout: float, world: World | None) -> Iterator[Record]:
+    from lakatos.api.repairing import repairs
+
+    for record in records:
+        yield record
+        yield from repairs(session, record, timeout, world=world)
 
 
 def _problems(
@@ -149,6 +162,12 @@ def check(  # type: ignore[misc]
     certify: bool = False,
     trust: Collection[str] = (),
     checker: str | None = None,
+    repair: bool = False,
+    table: Any = None,
+    decimal: str | None = None,
+    sequence: PathLike | None = None,
+    graphs: PathLike | None = None,
+    plugins: PathLike | Sequence[PathLike] = (),
     ledger: LedgerPath = DEFAULT_PATH,
     jobs: int | None = None,
     seed: int = 0,
@@ -157,14 +176,20 @@ def check(  # type: ignore[misc]
 ) -> Record | list[Record]:
     """Settles statements. A string that holds one statement gives its `Record`; anything else gives a list.
 
+    `table` is a file or a pandas DataFrame, `sequence` an OEIS b-file, `graphs` a graph6 file of graphs to try first,
+    and `plugins` are Python files. With `repair` the result is always a list.
     A line that cannot be read raises `InputError`, after the others have been settled and recorded.
     """
     given = [source] if isinstance(source, str | Path) else list(source)
     sources = [Path(s) if isinstance(s, str) and _FILE_NAME.fullmatch(s) else s for s in given]
-    options = CheckOptions(timeout, certify, [trust] if isinstance(trust, str) else trust, checker)
+    options = CheckOptions(timeout, certify, [trust] if isinstance(trust, str) else trust, checker, repair)
+    world = load_world(table, sequence, graphs, plugins, decimal)
+    for note in world.notes:
+        warnings.warn(note, stacklevel=2)
     errors: list[InputError] = []
     with nullcontext(session) if session else Session(ledger, jobs, seed, progress) as active:
-        records = list(settle(active, sources, options, on_error=errors.append, patience=float("inf")))
+        records = list(settle(active, sources, options, world, errors.append, patience=float("inf")))
     if errors:
         raise errors[0]
-    return records[0] if isinstance(source, str) and isinstance(sources[0], str) and len(records) == 1 else records
+    is_single = isinstance(source, str) and isinstance(sources[0], str) and len(records) == 1 and not repair
+    return records[0] if is_single else records

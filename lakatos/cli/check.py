@@ -25,6 +25,20 @@ def check(
         StatusName | None, typer.Option(case_sensitive=False, help="Exit 1 unless every statement has this status.")
     ] = None,
     require_checker: Annotated[Checker | None, typer.Option(help="Exit 1 unless this checked every verdict.")] = None,
+    repair: Annotated[
+        bool, typer.Option("--repair", help="Offer a false statement back mended, and a true one without a hypothesis.")
+    ] = False,
+    table: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A CSV, TSV or Excel table, whose rows make the sort Row.")
+    ] = None,
+    decimal: Annotated[
+        str | None, typer.Option(metavar="MARK", help='"." or ",", if the table leaves a doubt.')
+    ] = None,
+    sequence: Annotated[Path | None, typer.Option(metavar="FILE", help="An OEIS b-file, which gives a(n).")] = None,
+    graphs: Annotated[Path | None, typer.Option(metavar="FILE", help="Graphs to try first, in graph6.")] = None,
+    plugins: Annotated[
+        list[Path] | None, typer.Option("--plugin", metavar="FILE", help="A Python file that adds functions or sorts.")
+    ] = None,
     as_json: Json = False,
     ledger: LedgerFile = DEFAULT_LEDGER,
     jobs: Jobs = None,
@@ -36,6 +50,7 @@ def check(
     from lakatos.api.checking import CheckOptions, meets, settle
     from lakatos.api.session import Session
     from lakatos.cli.output import BAD_INPUT_OR_CONFLICT, Printer, note, note_missing_stages
+    from lakatos.domains.loading import load_world
     from lakatos.kernel.status import Status
 
     printer, errors, unmet = Printer(as_json), 0, 0
@@ -45,12 +60,15 @@ def check(
         errors += 1
         note(error)
 
-    options = CheckOptions(timeout, certify, trust or (), require_checker)
+    options = CheckOptions(timeout, certify, trust or (), require_checker, repair)
+    world = load_world(table, sequence, graphs, plugins or (), decimal)
+    for remark in world.notes:
+        note(remark)
     with Session(ledger, jobs, seed, progress=True) as session:
-        for record in settle(session, [*(files or ()), *(formulas or ())], options, on_error=on_error):
+        for record in settle(session, [*(files or ()), *(formulas or ())], options, world, on_error):
             printer.record(record)
             is_citation = record.name in options.trust and record.status is Status.OPEN
-            unmet += not (is_citation or meets(record, require, require_checker))
+            unmet += not (is_citation or "repairs" in record.extra or meets(record, require, require_checker))
     if not errors and not printer.tally.count():
         raise LakatosError("there is no statement in the input")
     printer.summary()

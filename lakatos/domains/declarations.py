@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from lakatos.language.parser import Vocabulary, parse_term
 from lakatos.language.reader import read_statement
@@ -49,6 +49,9 @@ class Function(Symbol):
     vocabulary: Vocabulary
     radius: Callable[..., Any] | None = None
     """For a column of decimals, like `vector`: how far the true value may lie from the one that is written."""
+    remark = ""
+    """What to add when a statement mistakes its sort."""
+    _source = ""
 
     def __init__(
         self,
@@ -94,6 +97,15 @@ class Function(Symbol):
         variables = (*self.variables, Var.of("item", item.sort))
         formula = parse_term(self.spellings["member"], self.vocabulary, variables)
         return substitute(formula, dict(zip(variables, (*args, item))))
+
+    def from_source(self, kind: str, digest: str) -> Self:
+        """Marks a function as a user's: no back end takes it for a built-in one, and evidence is tied to its source."""
+        self.op, self._source = kind, digest
+        return self
+
+    @property
+    def identity(self) -> str:
+        return f"{self.name} of {self._source}" if self._source else self.name
 
     @property
     def latex(self) -> str | None:

@@ -13,6 +13,8 @@ from lakatos.domains import integer_functions, real_functions, texts
 from lakatos.domains.declarations import Domain, Fact, Function
 from lakatos.domains.graphs.domain import Graphs
 from lakatos.domains.graphs.functions import FUNCTIONS as GRAPH_FUNCTIONS
+from lakatos.domains.groups.domain import FUNCTIONS as GROUP_FUNCTIONS
+from lakatos.domains.groups.domain import SimpleGroups
 from lakatos.language.sorts import NUMBER_SORTS
 from lakatos.language.terms import App, Symbol, Term, Var, subterms
 from lakatos.language.vocabulary import Vocabulary, loosely, takes
@@ -129,8 +131,8 @@ class World(Vocabulary):
 @cache
 def builtin_world() -> World:
     numbers = World({}, {sort.name: sort for sort in NUMBER_SORTS})
-    functions = [*real_functions.FUNCTIONS, *integer_functions.FUNCTIONS, *GRAPH_FUNCTIONS]
-    return numbers.extended(functions, [Graphs()])
+    functions = [*real_functions.FUNCTIONS, *integer_functions.FUNCTIONS, *GRAPH_FUNCTIONS, *GROUP_FUNCTIONS]
+    return numbers.extended(functions, [Graphs(), SimpleGroups()])
 
 
 def world_from(recipe: Any, kept: Any = None) -> World:

@@ -1,0 +1,1 @@
+"""Non-abelian simple groups of permutations, each given by two generators."""
