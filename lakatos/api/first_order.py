@@ -13,6 +13,7 @@ from lakatos.errors import InputError, LakatosError
 from lakatos.kernel.evidence import Claim, Evidence
 from lakatos.kernel.status import Status
 from lakatos.language.tptp.parser import ASSERTED_ROLES
+from lakatos.language.tptp.printer import quote
 from lakatos.language.tptp.reader import read_tptp
 from lakatos.language.tptp.syntax import Annotated, Symbol
 from lakatos.ledger.entries import Entry, Record
@@ -26,13 +27,12 @@ from lakatos.provers.first_order.portfolio import SELECTIONS, Method
 from lakatos.provers.first_order.replay import replay
 from lakatos.provers.first_order.storage import stored_goal
 from lakatos.provers.first_order.strategies import GUIDANCES, UNGUIDED
-from lakatos.report.terminal import Tally
+from lakatos.report.terminal import Tally, szs_status
 
 if TYPE_CHECKING:
     from lakatos.api.results import Discovery
 
 File = str | Path
-_SZS = {Status.PROVED: "Theorem", Status.VACUOUS: "ContradictoryAxioms", Status.FALSIFIED: "CounterSatisfiable"}
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ def discover_theory(session: Session, path: Path, budget: float) -> Discovery:
 
 def szs_line(record: Record) -> str:
     """The verdict as TPTP's tools expect it."""
-    return f"% SZS status {_SZS.get(record.status, 'Unknown')} for {record.name}"
+    return f"% SZS status {szs_status(record)} for {quote(record.name)}"
 
 
 def explain(evidence: Evidence) -> list[str]:

@@ -8,18 +8,17 @@ from pathlib import Path
 
 from lakatos.arithmetic.limits import time_left
 from lakatos.domains.registry import facts_about
+from lakatos.kernel.classical import never_false
 from lakatos.language import operators as ops
 from lakatos.language.normal_form import digest
 from lakatos.language.statements import Goal
-from lakatos.language.terms import subterms
 from lakatos.ledger.entries import OUR_LANGUAGE, Entry
 from lakatos.ledger.store import Ledger
 from lakatos.provers.first_order.eprover import e_version, find_e, run_e
 from lakatos.provers.first_order.proof import Refutation
-from lakatos.verifiers.instances import is_call
 from lakatos.verifiers.stage import Failure, Lemma, Outcome, Problem, Proof, Stage
 from lakatos.verifiers.tptp_translation import problem_text
-from lakatos.verifiers.two_valued import Premise, counterexample_to, credits, never_false
+from lakatos.verifiers.two_valued import Premise, counterexample_to, credits
 
 _SECONDS_FOR_PORTFOLIO = 0.8
 """A shorter turn goes to plain E, which starts at once."""
@@ -74,7 +73,7 @@ def _earlier_proofs(problem: Problem) -> list[Refutation]:
 
 
 def _share(problem: Problem) -> float:
-    return 0.3 * bool(problem.lemmas or any(map(is_call, subterms(problem.goal.body))))
+    return 0.3 * bool(problem.lemmas or facts_about([problem.goal.body]))
 
 
 STAGE = Stage("e", _run, _share, checker="e", uses_lemmas=True, first_turn=0.15, needs="eprover")

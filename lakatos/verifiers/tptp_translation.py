@@ -10,10 +10,10 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
 
+from lakatos.kernel.classical import membership
 from lakatos.language.normal_form import digest
 from lakatos.language.sorts import BOOL, Sort
 from lakatos.language.terms import QUANTIFIERS, App, Bind, Rational, Term, Var, substitute
-from lakatos.verifiers.two_valued import membership
 
 _Scope = Mapping[Var, str]
 _CONNECTIVES = {"and": " & ", "or": " | ", "->": " => ", "<->": " <=> "}

@@ -47,8 +47,8 @@ class Include(NamedTuple):
     line: int
 
 
-def parse_statements(text: str, file: str, symbols: dict[str, Symbol] | None) -> Iterator[Annotated | Include]:
-    """`symbols` collects how each symbol is used, and holds every later use to it; None allows any use."""
+def parse_statements(text: str, file: str, symbols: dict[str, Symbol]) -> Iterator[Annotated | Include]:
+    """`symbols` collects how each symbol is used, and holds every later use to it."""
     line, counted = 1, 0
     for statement in _STATEMENT.finditer(text):
         start, end = statement.span(1)
@@ -67,7 +67,7 @@ def parse_formula(text: str) -> Formula:
 
 
 class _Parser:
-    def __init__(self, text: str, start: int, end: int, file: str, symbols: dict[str, Symbol] | None) -> None:
+    def __init__(self, text: str, start: int, end: int, file: str, symbols: dict[str, Symbol]) -> None:
         self.text, self.start, self.end, self.file, self.symbols = text, start, end, file, symbols
         self.tokens: list[str] = [*_TOKEN.findall(text, start, end), ""]
         self.at = 0
@@ -227,7 +227,7 @@ class _Parser:
         raise self.unexpected("a term or a formula", self.at - 1)
 
     def declare(self, term: Term, is_predicate: bool, index: int) -> None:
-        if isinstance(term, str) or self.symbols is None:
+        if isinstance(term, str):
             return
         known = self.symbols.get(term.symbol)
         if known != (len(term.arguments), is_predicate):

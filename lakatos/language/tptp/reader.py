@@ -1,6 +1,9 @@
 """A TPTP file with everything that it includes."""
 
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from lakatos.errors import InputError
@@ -16,7 +19,20 @@ def read_tptp(path: Path, symbols: dict[str, Symbol] | None = None) -> list[Anno
 
     `symbols` says how symbols are used elsewhere, and gains those of the file.
     """
-    return _Reader({} if symbols is None else symbols).read(path, ())
+    with collector_paused():
+        return _Reader({} if symbols is None else symbols).read(path, ())
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A library is millions of small tuples with no cycles, and looking for some doubles the time to load it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class _Reader:

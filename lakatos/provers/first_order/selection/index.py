@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from lakatos.language.tptp.reader import collector_paused
 from lakatos.language.tptp.syntax import LOGICAL_SYMBOLS, Apply, Connective, Formula
 
 Floats: TypeAlias = NDArray[np.floating]
@@ -17,7 +18,8 @@ class FormulaIndex:
     """Row i of each matrix describes formula i."""
 
     def __init__(self, formulas: Sequence[Formula]) -> None:
-        outlines = [_Outline(formula) for formula in formulas]
+        with collector_paused():
+            outlines = [_Outline(formula) for formula in formulas]
         columns: dict[Hashable, int] = {}
         self.size = len(formulas)
         self.symbols = incidence((outline.symbols for outline in outlines), columns)
