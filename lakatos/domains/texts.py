@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from unicodedata import normalize
 
 from lakatos.domains.declarations import Function
 from lakatos.language.terms import Term
@@ -14,6 +15,8 @@ _texts: list[str] = []
 
 @cache
 def literal(value: str) -> Term:
+    if value != (composed := normalize("NFC", value)):  # As a table's cells are.
+        return literal(composed)
     function = Function('"' + value.replace('"', '""') + '"', {}, TEXT, lambda: value)
     function.op = "text"
     return function()

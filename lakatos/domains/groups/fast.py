@@ -1,4 +1,4 @@
-"""The growth of a Cayley graph on arrays, for the search. It is some twenty times as fast as listing A9's elements."""
+"""The growth of a Cayley graph on arrays, for the search."""
 
 from __future__ import annotations
 

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
+from unicodedata import normalize
 
 NUMBER, BOOLEAN, TEXT = "number", "boolean", "text"
 MARKS = (".", ",")
+FULL_LENGTH = 15
 _GAPS_IN_TEXT = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "\\N"])
 _GAP = re.compile(
     r"|n\.?/?a\.?|na[nt]|<na>|null|none|nil|missing|\\n|[-–—.?]{1,3}|[-+]?(inf|infinity|∞)|#n/?[av]|#[\w/]+[!?]", re.I
@@ -16,29 +19,36 @@ _GAP = re.compile(
 _TRUE = ("true", "t", "yes", "y", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "vero", "✓", "✔")
 _FALSE = ("false", "f", "no", "n", "falsch", "nein", "faux", "non", "falso", "✗", "✘")
 _TRUTHS = dict.fromkeys(_TRUE, "1") | dict.fromkeys(_FALSE, "0")
-_NOT_PLAIN = re.compile(r"[^0-9.eE+\-\n]")
+_TYPOGRAPHY = str.maketrans("０１２３４５６７８９．，＋－−–\xa0\u202f\u2009", "0123456789.,+---   ")
+_NINES = str.maketrans("012345678", "9" * 9)
+_PLAIN = {mark: re.compile(rf"([+-]?(9+([{mark}]9*)?|[{mark}]9+)([eE][+-]?9{{1,4}})?)?") for mark in MARKS}
+_UNIT = re.compile(r"9(\s[^\d\s]{1,8})$")
 _DECORATED = re.compile(r"(\(?)\s*([+-]?)\s*(?:[$€£¥₹]\s*)?([+-]?)(.*?)\s*(%|[$€£¥₹]|)\s*(-?)(\)?)")
 _FRACTION = re.compile(r"[0-9]+/[1-9][0-9]*")
-_SPACES = " \xa0\u202f\u2009'’_"
+_SPACES = " '’"
 _UNSIGNED = {
     mark: re.compile(
         rf"([0-9]*|[1-9][0-9]{{0,2}}([{other}{_SPACES}])(?:[0-9]{{2,3}}\2)*[0-9]{{3}})"
-        rf"([{mark}][0-9]*)?(?:[eE]([+-]?[0-9]+))?"
+        rf"([{mark}][0-9]*)?(?:[eE]([+-]?[0-9]{{1,4}}))?"
     )
     for mark, other in (MARKS, MARKS[::-1])
 }
 _ENOUGH_WHOLE_CELLS = 10
+_MOST_CLASSES = 100
+_LONGEST_DECORATED = 400
 
 
 class Reading(NamedTuple):
     kind: str
-    cells: list[str]
-    """Empty for a gap, 0 or 1 for a truth value, and a number as Python writes it."""
+    text: str
+    """A cell a line: empty for a gap, 0 or 1 for a truth value, and a number as Python writes it."""
 
 
 def number(cell: str, mark: str) -> str | None:
     """The number in plain form, if the cell is one when `mark` sets off the decimals."""
-    parts = _DECORATED.fullmatch(cell.removeprefix("'").replace("−", "-").replace("–", "-"))
+    if len(cell) > _LONGEST_DECORATED and not cell.lstrip("-").isdecimal():
+        return None
+    parts = _DECORATED.fullmatch(cell.translate(_TYPOGRAPHY).removeprefix("'"))
     if not parts or bool(parts[1]) != bool(parts[7]) or len(signs := parts[1] + parts[2] + parts[3] + parts[6]) > 1:
         return None
     sign, body = "-" * (signs not in ("", "+")), parts[4]
@@ -64,55 +74,73 @@ def _truth(cell: str) -> str | None:
     return _TRUTHS.get(cell.casefold())
 
 
-def _translated(cells: list[str], meaning: Callable[[str], str | None]) -> list[str] | None:
-    known = {}
-    for cell in dict.fromkeys(cells):
-        if (found := "" if is_gap(cell) else meaning(cell)) is None:
-            return None
-        known[cell] = found
-    return list(map(known.__getitem__, cells))
+def _translated(text: str, meaning: Callable[[str], str | None]) -> str | None:
+    known: dict[str, str] = {}
+    # A column that will not do usually shows it early.
+    for part in (text[:2000].rpartition("\n")[0], text):
+        cells = part.split("\n")
+        for cell in dict.fromkeys(cells):
+            if (found := "" if is_gap(cell) else meaning(cell)) is None:
+                return None
+            known[cell] = found
+    return "\n".join(map(known.__getitem__, cells))
 
 
-def _is_plain(cells: list[str], text: str) -> bool:
-    try:
-        return not _NOT_PLAIN.search(text) and bool([*map(float, filter(None, cells))])
-    except ValueError:
-        return False
+def _shapes(text: str) -> set[str]:
+    """The cells with 9 for every digit. There are few of these, so most columns need no look at each cell."""
+    return set(text.translate(_NINES).split("\n"))
 
 
-def numbers(cells: list[str], mark: str) -> list[str] | None:
+def _numbers(text: str, shapes: set[str], mark: str) -> str | None:
     """The column as plain numbers, or None if it has a cell that is not one."""
-    text = "\n".join(cells)
-    if _NOT_PLAIN.search(text.replace(",", "")):
-        cells = ["" if cell in _GAPS_IN_TEXT else cell for cell in cells]
-        text = "\n".join(cells)
-    if MARKS[mark == "."] not in text:  # Most columns need no look at each cell.
-        dotted = text.replace(",", ".")
-        if _is_plain(plain := dotted.split("\n") if mark == "," else cells, dotted):
-            return plain
-    return _translated(cells, lambda cell: number(cell, mark))
+    if all(map(_PLAIN[mark].fullmatch, shapes)):
+        return text.replace(mark, ".")
+    units = {found[1] if (found := _UNIT.search(shape)) else "" for shape in shapes if not is_gap(shape)}
+    unit = units.pop() if len(units) == 1 else ""
+    return _translated(text, lambda cell: number(cell.removesuffix(unit), mark))
 
 
-def readings(cells: list[str]) -> dict[str, Reading]:
-    """The ways to read a column, by decimal mark. The key is empty if the mark makes no difference."""
-    text = "".join(cells)
+def last_digit(cell: str) -> tuple[int, bool] | None:
+    """For a decimal, the power of ten of its last digit, and whether it is as long as a float printed in full."""
+    mantissa, has_exponent, exponent = cell.lower().partition("e")
+    _, has_point, decimals = mantissa.partition(".")
+    if not (has_point or has_exponent):
+        return None
+    return int(exponent or 0) - len(decimals), len(mantissa) >= FULL_LENGTH
+
+
+def _as_integer(cell: str) -> str | None:
+    digit, value = last_digit(cell), Fraction(cell)
+    return str(value) if value.denominator == 1 and (not digit or (digit[0] <= 0 and abs(value) < 10**12)) else None
+
+
+def _without_idle_points(text: str) -> str:
+    """A long column with nothing but zeros after its points holds integers: pandas and numpy write them so."""
+    is_long = sum(map(text.count, ".eE")) >= _ENOUGH_WHOLE_CELLS and text.count("\n") + 1 >= _ENOUGH_WHOLE_CELLS
+    return (is_long and _translated(text, _as_integer)) or text
+
+
+def readings(text: str) -> dict[str, Reading]:
+    """The ways to read a column, given a cell a line, by decimal mark. The key is empty if the mark does not matter."""
+    if markers := (shapes := _shapes(text)) & _GAPS_IN_TEXT - {""}:
+        text, shapes = "\n".join(["" if cell in markers else cell for cell in text.split("\n")]), shapes - markers
     marks = MARKS if "." in text or "," in text else MARKS[:1]
-    found = {mark: Reading(NUMBER, plain) for mark in marks if (plain := numbers(cells, mark)) is not None}
+    found = {mark: plain for mark in marks if (plain := _numbers(text, shapes, mark)) is not None}
+    if len(marks) == 1 or found.get(".") == found.get(","):
+        found = {"": found["."]} if found else {}
     if found:
-        is_same = len(marks) == 1 or found.get(".") == found.get(",")
-        return {"": found["."]} if is_same else found
-    if truths := _translated(cells, _truth):
-        return {"": Reading(BOOLEAN, truths)}
-    return {"": Reading(TEXT, ["" if cell in _GAPS_IN_TEXT else cell for cell in cells])}
+        return {mark: Reading(NUMBER, _without_idle_points(plain)) for mark, plain in found.items()}
+    truths = _translated(text, _truth)
+    return {"": Reading(BOOLEAN, truths) if truths else Reading(TEXT, text)}
 
 
-def without_idle_points(cells: list[str]) -> list[str]:
-    """A long column in which every number ends in `.0` holds integers: pandas writes them so when there are gaps."""
-    if all(not cell or (cell.endswith(".0") and 2 < len(cell) < 15) for cell in cells):
-        whole = [cell[:-2] for cell in cells]
-        if len(whole) - whole.count("") >= _ENOUGH_WHOLE_CELLS and all(cell[-1].isdigit() for cell in whole if cell):
-            return whole
-    return cells
+def near_twins(cells: Sequence[str]) -> tuple[str, str] | None:
+    """Two of a column's few classes that are probably one, typed in two ways."""
+    classes, seen = dict.fromkeys(cells), dict[str, str]()
+    for cell in classes if len(classes) <= _MOST_CLASSES else ():
+        if cell and (other := seen.setdefault(normalize("NFKC", cell).casefold().rstrip("."), cell)) != cell:
+            return other, cell
+    return None
 
 
 def odd_one_out(cells: Sequence[str]) -> int | None:

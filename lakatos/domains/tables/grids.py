@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import datetime
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -21,6 +20,7 @@ MAX_CELLS = 20_000_000
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _SEPARATORS = "\t;,|"
 _SAMPLED_ROWS = 200
+_LINE = re.compile(r"[^\n]+\n?|\n")
 _EXACT_IN_A_WORKBOOK = 1e15
 
 
@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
 
 class Grid(NamedTuple):
-    rows: list[Row]
+    rows: Iterator[Row]
     """Those that are not empty."""
     separator: str = ""
     """Empty if the numbers were stored as numbers."""
@@ -43,7 +43,7 @@ def _check_size(cells: int, file: str) -> None:
 
 
 def _split(text: str, separator: str, file: str) -> Iterator[Row]:
-    lines = io.StringIO(text) if separator != " " else (line.strip() for line in io.StringIO(text))
+    lines = (found[0] if separator != " " else found[0].strip() for found in _LINE.finditer(text))
     reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1
     try:
         for cells in reader:
@@ -73,14 +73,14 @@ def _separator(text: str, file: str) -> tuple[str, int]:
 
 def read_delimited(path: Path) -> Grid:
     text, file = read_text(path), str(path)
-    if "\0" in text[:1000]:
+    if 4 * text[:1000].count("\0") > len(text[:1000]):
         raise InputError("this is not UTF-8 text; save the file as UTF-8", file)
     if declared := re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE):
         text = text[declared.end() - 1 :]
     separator, width = _separator(text, file)
     _check_size(width * text.count("\n"), file)
     separator = declared[1] if declared else separator
-    return Grid(list(_split(text.rstrip("\x1a"), separator, file)), separator)
+    return Grid(_split(text.rstrip("\x1a"), separator, file), separator)
 
 
 def _stored(value: Any) -> str:
@@ -105,21 +105,20 @@ def read_workbook(path: Path) -> Grid:
     except CalamineError as error:
         raise InputError(f"this is not a workbook that can be read ({error})", str(path)) from None
     if not sheets:
-        return Grid([])
+        return Grid(iter(()))
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     _check_size(sheet.height * sheet.width, str(path))
     first = sheet.start[0] + 1 if sheet.start else 1
     rows = (Row(line, list(map(_stored, values))) for line, values in enumerate(sheet.to_python(), first))
     notes = (f"{path}: read the sheet '{sheet.name}', the largest of {len(sheets)}",) * (len(sheets) > 1)
-    return Grid([row for row in rows if "".join(row.cells).strip()], "", notes)
+    return Grid((row for row in rows if "".join(row.cells).strip()), "", notes)
 
 
-def frame_columns(frame: Any) -> list[tuple[str, list[str]]]:
+def frame_columns(frame: Any) -> Iterator[tuple[str, list[str]]]:
     """Each column of a DataFrame with its name. An index counts as a column if it has a name."""
     _check_size(frame.size, "<DataFrame>")
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
-    found = []
     for name, series in frame.items():
         filled = series.dropna()
         # pandas turns integers into floats as soon as one is missing.
@@ -133,5 +132,4 @@ def frame_columns(frame: Any) -> list[tuple[str, list[str]]]:
             if len(filled) < len(series)
             else [*cells]
         )
-        found.append((" ".join(map(str, name)) if isinstance(name, tuple) else str(name), texts))
-    return found
+        yield " ".join(map(str, name)) if isinstance(name, tuple) else str(name), texts

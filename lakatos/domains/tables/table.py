@@ -16,26 +16,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lakatos.arithmetic import reals
-from lakatos.arithmetic.limits import Undecided, Undefined
+from lakatos.arithmetic.limits import Undefined
 from lakatos.domains.arrays import Floats
-from lakatos.domains.tables.cells import BOOLEAN, NUMBER, TEXT
+from lakatos.domains.tables.cells import BOOLEAN, FULL_LENGTH, NUMBER, TEXT, last_digit
 from lakatos.domains.texts import code
 from lakatos.language.normal_form import digest
 
 NOISE = Fraction(1, 10**12)
 """Arithmetic in floating point may have moved a decimal by this share of its size."""
-_COMPUTED_DIGITS = 13
-_MAX_EXPONENT = 5000
-_NOT_WHOLE = re.compile("[.eE/]")
-
-
-def _last_digit(cell: str) -> tuple[int, bool] | None:
-    """For a decimal, the power of ten of its last digit, and whether it is as long as a float printed in full."""
-    mantissa, has_exponent, exponent = cell.lower().partition("e")
-    _, has_point, decimals = mantissa.partition(".")
-    if not (has_point or has_exponent):
-        return None
-    return int(exponent or 0) - len(decimals), len(mantissa.lstrip("+-0.")) > _COMPUTED_DIGITS
+_AT_LEAST_ONE = re.compile(r"^[+-]?[1-9][0-9.]*\n", re.MULTILINE)
 
 
 def _approximately(cell: str) -> float:
@@ -56,9 +45,9 @@ class Column:
     known_scale: float | None = None
 
     @staticmethod
-    def of(name: str, kind: str, cells: list[str], remark: str = "") -> Column:
-        text = "\n".join(cells)
-        return Column(name, kind, lambda: text, "" in cells, kind == NUMBER and not _NOT_WHOLE.search(text), remark)
+    def of(name: str, kind: str, text: str, remark: str = "") -> Column:
+        is_whole = kind == NUMBER and not any(sign in text for sign in ".eE/")
+        return Column(name, kind, lambda: text, "\n\n" in f"\n{text}\n", is_whole, remark)
 
     @property
     def cells(self) -> list[str]:
@@ -93,6 +82,8 @@ class Column:
         """A zero that was computed from the column's other numbers is off by `NOISE` times this."""
         if self.known_scale is not None or not self.is_rounded:
             return self.known_scale or 0.0
+        if _AT_LEAST_ONE.search(self.load()[:2000]):
+            return 1.0
         return min(float(np.nanmax(np.abs(self.values), initial=0)), 1.0)
 
     @cached_property
@@ -100,8 +91,13 @@ class Column:
         """How far each true value may lie from `values`."""
         if not self.is_rounded:
             return np.zeros(len(self.values))
-        digits = [_last_digit(cell) or (math.nan, False) for cell in self.cells]
-        powers, is_long = (np.array(part, dtype=float) for part in zip(*digits))
+        data, breaks = self._packed
+        characters, powers = np.frombuffer(data, np.uint8), np.full(len(self.values), math.nan)
+        points = np.flatnonzero(characters == ord("."))
+        rows = np.searchsorted(breaks, points) - 1
+        powers[rows], is_long = points + 1 - breaks[rows + 1], np.diff(breaks) > FULL_LENGTH
+        for row in (np.searchsorted(breaks, np.flatnonzero(characters | 32 == ord("e"))) - 1).tolist():
+            powers[row], is_long[row] = last_digit(self.cell(row)) or (math.nan, False)
         sizes = np.maximum(np.abs(self.values), np.where(is_long, 1, self.scale))
         found: Floats = np.nan_to_num(np.maximum(10.0 ** np.clip(powers, -300, 300), float(NOISE) * sizes))
         return found
@@ -113,12 +109,10 @@ class Column:
             raise Undefined
         if self.kind != NUMBER:
             return cell == "1" if self.kind == BOOLEAN else cell
-        if (digit := _last_digit(cell)) is None:
+        if (digit := last_digit(cell)) is None:
             value = Fraction(cell)
             return value if value.denominator > 1 else value.numerator
         power, is_long = digit
-        if abs(power) > _MAX_EXPONENT:
-            raise Undecided("a cell's exponent is out of range")
         centre = Fraction(cell)
         radius = max(Fraction(10) ** power, NOISE * max(abs(centre), Fraction(1 if is_long else self.scale)))
         return reals.atom(("cell", place), (centre - radius, centre + radius), lambda low, high: low.union(high))
