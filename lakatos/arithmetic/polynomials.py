@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 from lakatos.arithmetic.limits import Undecided, check_time
 from lakatos.language import operators as ops
 from lakatos.language.sorts import BOOL
-from lakatos.language.terms import App, Rational, Term
+from lakatos.language.terms import App, Rational, Term, per_term
 
 Polynomial = Any
 """flint's fmpq_mpoly."""
@@ -33,7 +33,7 @@ def coefficients(polynomial: Polynomial) -> dict[Monomial, Fraction]:
     return {tuple(map(int, monomial)): to_fraction(c) for monomial, c in polynomial.terms()}
 
 
-def _is_arithmetic(term: Term) -> bool:
+def is_arithmetic(term: Term) -> bool:
     match term:
         case App("^", (_, exponent)):
             return isinstance(exponent.constant, int) and abs(exponent.constant) <= MAX_DEGREE
@@ -47,7 +47,7 @@ def atoms_of(terms: Iterable[Term]) -> list[Term]:
     def walk(term: Term) -> Iterator[Term]:
         if term not in seen and term.constant is None:
             seen.add(term)
-            if _is_arithmetic(term) or (
+            if is_arithmetic(term) or (
                 isinstance(term, App) and (term.op in ops.RELATIONS or term.op in ops.CONNECTIVES)
             ):
                 for part in term.parts:
@@ -58,9 +58,33 @@ def atoms_of(terms: Iterable[Term]) -> list[Term]:
     return [found for term in terms for found in walk(term)]
 
 
+@per_term
+def divisors_in(term: Term) -> tuple[Term, ...]:
+    """What must not be zero for the term to equal its quotient of polynomials."""
+    if term.constant is not None or not (isinstance(term, App) and is_arithmetic(term)):
+        return ()
+    own = term.parts[1:] if term.op == "/" else term.parts[:1] if term.op == "^" and (term.parts[1].constant or 0) < 0 else ()
+    inner = (divisor for part in term.parts for divisor in divisors_in(part))
+    return tuple(dict.fromkeys((*inner, *(divisor for divisor in own if not divisor.constant))))
+
+
+def as_root(atom: Term) -> tuple[Term, int] | None:
+    """The radicand and the degree, if the atom is a root."""
+    match atom:
+        case App("^", (base, exponent)) if isinstance(exponent.constant, Fraction) and exponent.constant.numerator == 1:
+            return base, exponent.constant.denominator
+        case App("cbrt", (base,)):
+            return base, 3
+    return None
+
+
 class Ring:
-    def __init__(self, terms: Iterable[Term]):
+    def __init__(self, terms: Iterable[Term], under_roots: bool = False):
+        """With `under_roots`, the atoms of radicands are atoms too."""
         self.atoms = atoms_of(terms)
+        for atom in self.atoms if under_roots else ():
+            if root := as_root(atom):
+                self.atoms += [inner for inner in atoms_of(root[:1]) if inner not in self.atoms]
         self.context = fmpq_mpoly_ctx.get(("x", max(len(self.atoms), 1)), "deglex")
         self.one = self.context.constant(1)
         self.unknowns = dict(zip(self.atoms, self.context.gens()))
@@ -90,7 +114,7 @@ class Ring:
     def _convert(self, term: Term) -> tuple[Polynomial, Polynomial]:
         if term.constant is not None:
             return self.constant(term.constant), self.one
-        assert isinstance(term, App) and _is_arithmetic(term), term
+        assert isinstance(term, App) and is_arithmetic(term), term
         a, b = self.fraction(term.parts[0])
         if term.op == "neg":
             return -a, b
@@ -127,6 +151,18 @@ class Ring:
         for exponents, c in polynomial.terms():
             layers[exponents[index]][(*exponents[:index], 0, *exponents[index + 1 :])] = c
         return [self.context.from_dict(layer) for layer in layers]
+
+    def reduced(self, polynomial: Polynomial, roots: Iterable[Term]) -> tuple[Polynomial, Polynomial]:
+        """A numerator and a denominator in which no root has a power as high as its degree."""
+        bottom = self.one
+        for atom in sorted(roots, key=lambda root: -root.depth):
+            radicand, degree = as_root(atom) or (atom, 1)
+            layers, (p, q) = self.in_powers_of(polynomial, atom), self.fraction(radicand)
+            if (most := (len(layers) - 1) // degree) > 0:
+                powers = [times(_power(p, j), _power(q, most - j)) for j in range(most + 1)]
+                raised = (times(layer, powers[j // degree]) * self.unknowns[atom] ** (j % degree) for j, layer in enumerate(layers))
+                polynomial, bottom = sum(raised, self.constant(0)), bottom * powers[0]
+        return polynomial, bottom
 
     def used(self, polynomial: Polynomial) -> list[Term]:
         return [atom for atom, degree in zip(self.atoms, polynomial.degrees()) if degree > 0]

@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpz
 from numpy.typing import NDArray
 
-from lakatos.arithmetic.limits import Undecided, check_size, check_time
+from lakatos.arithmetic.limits import Undecided, check_size, check_time, time_left
 
 SIEVE_LIMIT = 2**25
 COUNT_LIMIT = 10**12
@@ -38,8 +38,9 @@ def _sieve(bits: int) -> NDArray[np.int64]:
 def count_primes(n: int) -> int:
     if n < SIEVE_LIMIT:
         return int(primes_up_to(max(n, 0)).searchsorted(max(n, 0), side="right"))
-    if n > COUNT_LIMIT:
-        raise Undecided(f"primepi is counted only up to {COUNT_LIMIT:.0e}")
+    if n > COUNT_LIMIT or 2e-8 * n**0.75 > time_left():
+        raise Undecided(f"primepi is counted only up to {COUNT_LIMIT:.0e}, and only if there is time")
+    check_size(math.isqrt(n) * 4)
     # Legendre's sieve on the values n // i alone: small[v] and large[i] count what survives up to v and n // i.
     root = math.isqrt(n)
     index = np.arange(root + 1, dtype=np.int64)

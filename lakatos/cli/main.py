@@ -1,5 +1,6 @@
 """The `lakatos` command."""
 
+import gc
 import os
 import signal
 import sys
@@ -8,7 +9,7 @@ from typing import Annotated
 import typer
 
 import lakatos
-from lakatos.cli import check, installation, reading
+from lakatos.cli import check, discover, installation, prove, reading
 from lakatos.errors import LakatosError
 
 app = typer.Typer(
@@ -17,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (check.check, reading.status, reading.show, reading.export, installation.doctor, installation.setup):
+for command in (discover.discover, check.check, prove.prove, reading.status, reading.show, reading.export, installation.doctor, installation.setup):
     app.command()(command)
 
 
@@ -39,6 +40,7 @@ def _options(
 def main() -> None:
     # The work is spread over processes; threads inside numpy would only slow its start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # A batch allocates millions of small objects, and hardly any cycles.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="lakatos")

@@ -256,6 +256,8 @@ FUNCTIONS = [
                 "forall n, k in Nat: (k > n <-> binomial(n, k) = 0) and (k = 0 or k = n -> binomial(n, k) = 1)"
                 " and (k = 1 -> binomial(n, k) = n) and (k = 2 -> 2*binomial(n, k) = n*(n - 1))",
             ),
+            Fact("binomial_across", "forall n, j, k in Nat: k = j + 1 -> k*binomial(n, k) = (n - j)*binomial(n, j)"),
+            Fact("binomial_down", "forall m, n, k in Nat: n = m + 1 -> (n - k)*binomial(n, k) = n*binomial(m, k)"),
             Fact("binomial_symmetric", "forall n, j, k in Nat: j + k = n -> binomial(n, j) = binomial(n, k)"),
             Fact(
                 "pascal",

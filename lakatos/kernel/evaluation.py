@@ -12,8 +12,10 @@ from functools import partial
 from typing import Any
 
 from lakatos.arithmetic import elementary, reals
-from lakatos.arithmetic.limits import MAX_BITS, OutOfTime, Undecided, Undefined, check_size, check_time
+from lakatos.arithmetic.limits import MAX_BITS, OutOfTime, Undecided, Undefined, check_size, check_time, cite
 from lakatos.arithmetic.reals import Number, Real
+from lakatos.arithmetic.intervals import from_ball
+from lakatos.domains.estimates import ESTIMATES, X
 from lakatos.domains.declarations import Function
 from lakatos.language.definitions import Definition
 from lakatos.language.operators import COMPARE, number
@@ -76,6 +78,8 @@ def _compiled(term: Term) -> _Compiled:
     op, args = term.op, [_compiled(arg) for arg in term.parts]
     if isinstance(symbol := term.symbol, Function | Definition):
         call = symbol.exact if isinstance(symbol, Function) else _Recursion.of(symbol)
+        if op in ("primepi", "prime"):
+            call = partial(_exact_or_bounded, op, call)
         return lambda point: call(*_accepted(symbol, [arg(point) for arg in args]))
     if op in _ARITHMETIC:
         operation, (left, right) = _ARITHMETIC[op], args
@@ -95,6 +99,24 @@ def _compiled(term: Term) -> _Compiled:
         "false": lambda _: False,
     }
     return rules[op]
+
+
+def _exact_or_bounded(function: str, exact: Callable[[Number], Number], x: Number) -> Number:
+    """Where an increasing function is too costly to compute, its value lies between its published bounds."""
+    try:
+        return exact(x)
+    except OutOfTime:
+        raise
+    except Undecided:
+        around = from_ball(reals.ball_at(x, 128))
+        lower, upper = ESTIMATES[function].bounds_from(around.low)
+        if not (lower and upper and around.is_bounded):
+            raise
+    ends = []
+    for bound, end in ((lower, around.low), (upper, around.high)):
+        cite(bound.name)
+        ends.append(reals.ball_at(evaluate(bound.term, {X: end}), 128))
+    return reals.atom(function, (x,), lambda _: ends[0].union(ends[1]))
 
 
 def _compare(relation: Callable[[Any, Any], bool], left: _Compiled, right: _Compiled, point: Point) -> bool:

@@ -98,6 +98,16 @@ def operands(op: str, formula: Term) -> list[Term]:
     return [formula]
 
 
+def summands(term: Term, sign: int = 1) -> list[tuple[int, Term]]:
+    """The terms of a nest of sums and differences, each with its sign."""
+    match term:
+        case App("+" | "-" as op, (left, right)):
+            return summands(left, sign) + summands(right, sign if op == "+" else -sign)
+        case App("neg", (inner,)):
+            return summands(inner, -sign)
+    return [(sign, term)]
+
+
 def _joined(symbol: Symbol, neutral: Term, decisive: Term, formulas: Iterable[Term]) -> Term:
     parts = dict.fromkeys(part for formula in formulas for part in operands(symbol.op, formula))
     parts.pop(neutral, None)

@@ -95,5 +95,5 @@ def _application(term: App) -> str:
         otherwise = args[2]
         nested = isinstance(otherwise, App) and otherwise.op == "if"
         return f"if {args[0]} then {args[1]} else {show(otherwise) if nested else _at(otherwise, SUM_LEVEL)}"
-    name = quoted(term.symbol.name)
+    name = term.symbol.name if op == "text" else quoted(term.symbol.name)
     return f"{name}({', '.join(map(show, args))})" if args else name

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from lakatos.domains.registry import world_from
 from lakatos.errors import LakatosError
@@ -75,9 +76,9 @@ def all_records(ledger: Ledger, trusted: Mapping[str, str] | None = None) -> Ite
         yield from records_of(ledger, page, trusted)
 
 
-def statement_in(ledger: Ledger, entry: Entry) -> Statement:
-    """Reads an entry of our own language back."""
-    return read_statement(entry.source_text, world_from(ledger.context(entry.context) if entry.context else None))
+def statement_in(ledger: Ledger, entry: Entry, kept: Any = None) -> Statement:
+    """Reads an entry of our own language back. `kept` is what a counterexample keeps of a table."""
+    return read_statement(entry.source_text, world_from(ledger.context(entry.context) if entry.context else None, kept))
 
 
 def find(ledger: Ledger, name: str) -> Entry:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from lakatos.arithmetic import reals
 from lakatos.arithmetic.limits import Undecided, Undefined, citations, within
 from lakatos.kernel.evaluation import evaluate
-from lakatos.kernel.evidence import Claim, Evidence
+from lakatos.kernel.evidence import EXACT, Claim, Evidence
 from lakatos.kernel.obligations import read_point, world_of
 from lakatos.language import operators as ops
 from lakatos.language.statements import Statement
@@ -39,9 +39,10 @@ def explain_evidence(ledger: Ledger, entry: Entry, evidence: Evidence) -> list[s
     worded = ledger.keyed(entry.key, evidence.wording)
     if worded.wording != entry.wording and evidence.certificate:
         lines.append(f"This was shown for the same statement worded as: {worded.text}")
-    statement = statement_in(ledger, entry)
+    is_evaluated = evidence.claim is Claim.FALSE and "steps" not in (evidence.certificate or {})
+    statement = statement_in(ledger, entry, evidence.certificate if is_evaluated and evidence.checker == EXACT else None)
     if evidence.claim is Claim.FALSE:
-        lines += _sides(statement, witness)
+        lines += world_of(statement).describe(statement.goal.variables, witness) + _sides(statement, witness)
     lines += _proof_lines(ledger, worded, evidence)
     facts = world_of(statement).facts
     return lines + [f"  {name}: {facts[name].text}  [{facts[name].source}]" for name in evidence.cites if name in facts]

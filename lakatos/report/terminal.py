@@ -11,9 +11,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from lakatos.kernel.status import Status
-from lakatos.ledger.entries import Record
+from lakatos.ledger.entries import TPTP, Record
 
 _COLOURS = {"proved": 32, "falsified": 31, "open": 33, "conditional": 36, "vacuous": 35, "conflict": 41}
+_SZS = {Status.PROVED: "Theorem", Status.VACUOUS: "ContradictoryAxioms", Status.FALSIFIED: "CounterSatisfiable"}
 _STATUS_WIDTH = max(map(len, Status))
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -34,10 +35,18 @@ def witness_text(witness: Mapping[str, Any]) -> str:
     )
 
 
+def szs_status(record: Record) -> str:
+    return _SZS.get(record.status, "Unknown")
+
+
 def remarks(record: Record) -> list[str]:
     """What a reader needs beside the status."""
     found = [f"at {witness_text(record.witness)}"] if record.witness else []
-    if record.status is Status.VACUOUS:
+    if record.entry.language == TPTP:
+        found.append(f"SZS status {szs_status(record)}")
+        found += ["its axioms contradict each other"] * (record.status is Status.VACUOUS)
+        found += [f"from {', '.join(premises)}"] if (premises := record.extra["premises"]) else []
+    elif record.status is Status.VACUOUS:
         found.append("it is defined nowhere" if record.verdict.only_where_defined else "its hypotheses never hold")
     elif record.defined_where:
         found.append(f"where {' and '.join(record.defined_where)}")
@@ -46,6 +55,7 @@ def remarks(record: Record) -> list[str]:
     found += [
         f"{word} {', '.join(names)}" for word, names in (("assumes", record.assumes), ("cites", record.cites)) if names
     ]
+    found += [record.extra["remark"]] if record.extra.get("remark") else []
     if record.status is Status.OPEN:
         found += [note.partition(": ")[2] for note in record.tried if note.startswith("numeric")]
     return [*found, f"checked by {', '.join(record.checked_by)}"] if record.checked_by else found

@@ -47,6 +47,8 @@ class Options:
     """The names of the facts that count as citations, by key."""
     exact_only: bool = False
     """Goes on looking for a certificate after a solver's proof."""
+    cite: bool = True
+    """Whether a proof may use published theorems."""
     certifier: Certifier | None = None
     only_stages: Collection[str] | None = None
     deadline: float = math.inf
@@ -128,10 +130,11 @@ class Chain:
             return []
         if cites is None:
             return []
+        kept = world_of(statement).kept(statement.goal.variables, witness)
         seconds = round(time.perf_counter() - start, 5)
         return [
             Evidence(
-                Claim.FALSE, "numeric", EXACT, entry.ordered(dict(witness)), None, cites, seed=seed, seconds=seconds
+                Claim.FALSE, "numeric", EXACT, entry.ordered(dict(witness)), kept, cites, seed=seed, seconds=seconds
             )
         ]
 
@@ -159,7 +162,7 @@ class Chain:
         # A rerun draws other random points than the runs before it.
         seed = options.seed + 1000 * len(record.attempts)
         question = Question(
-            entry, truth_claim(statement.goal), world_of(statement).recipe, seed=seed, ledger=self.ledger.path
+            entry, truth_claim(statement.goal), world_of(statement).handover, seed=seed, ledger=self.ledger.path, exact_only=options.exact_only, cite=options.cite
         )
         firm = [
             e for e in record.verdict.basis if not record.assumes and (e.checker == EXACT or not options.exact_only)
@@ -172,7 +175,6 @@ class Chain:
             has_hypotheses,
             {e.claim for e in firm},
             lemmas,
-            options.exact_only,
             options.only_stages,
         )
 

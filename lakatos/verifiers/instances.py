@@ -5,10 +5,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
-from lakatos.language import operators as ops
-from lakatos.language.definedness import belongs
+from lakatos.kernel.classical import fits
 from lakatos.language.statements import Goal
-from lakatos.language.terms import App, Bind, Symbol, Term, Var, substitute, subterms
+from lakatos.language.terms import App, Bind, Symbol, Term, Var, subterms
 
 Binding = Mapping[Var, Term]
 MAX_INSTANCES = 60
@@ -25,10 +24,6 @@ def ground_calls(formulas: Sequence[Term]) -> list[App]:
     """The calls that mention no variable bound inside the formulas."""
     free = frozenset().union(*(formula.free for formula in formulas))
     return [part for part in subterms(*formulas) if isinstance(part, App) and is_call(part) and part.free <= free]
-
-
-def fits(term: Term, variable: Var) -> bool:
-    return term.sort.within(variable.sort) or (term.sort.is_whole and variable.sort.is_whole)
 
 
 def match(pattern: Term, term: Term, binding: Binding) -> Binding | None:
@@ -77,9 +72,3 @@ def bindings(fact: Goal, calls: Sequence[App], owner: Symbol | None, loose: Sequ
     covers: list[list[App]] = [*_triggers(fact, owner), []]
     found = itertools.chain.from_iterable(itertools.islice(matched(cover, {}), MAX_INSTANCES) for cover in covers)
     return list({tuple(binding[v] for v in fact.variables): binding for binding in found}.values())
-
-
-def instance(fact: Goal, binding: Binding) -> Term:
-    """Never false if the fact is never false: a value that might lie outside its variable's sort is guarded."""
-    guards = ops.all_of(*(belongs(binding[v], v.sort) for v in fact.variables))
-    return ops.implication(guards, substitute(fact.body, binding))

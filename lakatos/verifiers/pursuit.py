@@ -30,7 +30,6 @@ class Task:
     """What the ledger already shows, without assumptions."""
     lemmas: Callable[[], tuple[Sequence[Entry], Sequence[Entry]]] = lambda: ((), ())
     """The proved or trusted statements that may help, and the open ones."""
-    exact_only: bool = False
     only_stages: Collection[str] | None = None
 
 
@@ -126,7 +125,7 @@ class Pursuit:
             self.attempts["chain"] = Attempt("chain", str(failure))
         only = self.task.only_stages
         allowed = (
-            s for s in found if (only is None or s.name in only) and (s.checker == EXACT or not self.task.exact_only)
+            s for s in found if (only is None or s.name in only) and (s.checker == EXACT or not question.exact_only)
         )
         return _Line(question, list(allowed))
 

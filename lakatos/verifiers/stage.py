@@ -32,6 +32,13 @@ class Problem:
     seed: int = 0
     ledger: str | None = None
     """The ledger's path, for a stage that learns from earlier proofs. It must only be read."""
+    exact_only: bool = False
+    """A certificate may leave no step to Z3."""
+
+    @property
+    def is_about_truth(self) -> bool:
+        """Whether the goal is the statement itself, rather than a side claim such as that it is defined."""
+        return self.claim in (Claim.TRUE, Claim.NEVER_FALSE)
 
     @property
     def world(self) -> World:

@@ -9,8 +9,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, within
-from lakatos.domains.registry import world_from
-from lakatos.kernel.certificates import Rejected, check_certificate
+from lakatos.domains.registry import Handover, world_from
+from lakatos.kernel.certificates import check_certificate
+from lakatos.kernel.context import Rejected
 from lakatos.kernel.evidence import EXACT, Claim, Evidence
 from lakatos.kernel.obligations import Witness, obligation, refutes
 from lakatos.language.normal_form import normal_form
@@ -29,12 +30,14 @@ CHECK_SECONDS = 0.5
 class Question:
     entry: Entry
     claim: Claim
-    recipe: Any = None
+    handover: Handover | None = None
     witness: Witness | None = None
     """For the claim FALSE, the point at which the negation is to be proved."""
     lemmas: tuple[Entry, ...] = ()
     seed: int = 0
     ledger: str | None = None
+    exact_only: bool = False
+    cite: bool = True
 
 
 class Slot(NamedTuple):
@@ -60,22 +63,20 @@ class Answer:
 
 
 @lru_cache(maxsize=256)
-def _read(text: str, key: str, recipe: str) -> Statement:
-    statement = read_statement(text, world_from(json.loads(recipe)))
+def _read(text: str, key: str, handover: Handover | None) -> Statement:
+    statement = read_statement(text, world_from(handover))
     if normal_form(statement.goal).key != key:
         raise Rejected("the statement does not read back as it was recorded")
     return statement
 
 
-def statement_of(entry: Entry, recipe: Any) -> Statement:
-    return _read(entry.source_text, entry.key, json.dumps(recipe))
-
-
 def _problem(question: Question) -> Problem:
-    statement = statement_of(question.entry, question.recipe)
-    lemmas = [Lemma(e.key, e.name, statement_of(e, question.recipe if e.context else None)) for e in question.lemmas]
+    def read(entry: Entry) -> Statement:
+        return _read(entry.source_text, entry.key, question.handover if entry.context else None)
+
+    statement, lemmas = read(question.entry), [Lemma(entry.key, entry.name, read(entry)) for entry in question.lemmas]
     goal = obligation(statement, question.claim, question.witness)
-    return Problem(goal, statement, question.claim, lemmas, question.seed, question.ledger)
+    return Problem(goal, statement, question.claim, lemmas, question.seed, question.ledger, question.exact_only)
 
 
 def slots(question: Question) -> list[Slot]:
@@ -98,16 +99,18 @@ def take_turn(question: Question, place: int, seconds: float) -> Answer:
                 return Answer(failure=outcome)
             if isinstance(outcome, Counterexample):
                 return _examine(question, problem, stage, outcome.witness, seconds, start)
-            proof = outcome if stage.checker != EXACT else _checked(problem, outcome)
+            proof, checker = (outcome, stage.checker) if stage.checker != EXACT else _checked(problem, outcome)
     except OutOfTime:
         return Answer(failure=Failure("no answer in time", needs_time=True))
     except (Undecided, Undefined, Rejected) as obstacle:
         return Answer(failure=Failure(str(obstacle) or "a term is undefined"))
+    if proof.cites and not question.cite:
+        return Answer(failure=Failure("it follows from published theorems, which are switched off"))
     witness = question.entry.ordered(dict(question.witness)) if question.witness else None
     found = Evidence(
         question.claim,
         stage.name,
-        stage.checker,
+        checker,
         witness,
         proof.certificate,
         proof.cites,
@@ -121,28 +124,33 @@ def take_turn(question: Question, place: int, seconds: float) -> Answer:
     return Answer(found)
 
 
-def _checked(problem: Problem, proof: Proof) -> Proof:
-    """What a certificate cites and assumes is what the kernel saw it use, whatever the stage says."""
+def _checked(problem: Problem, proof: Proof) -> tuple[Proof, str]:
+    """What a certificate cites and assumes, and who checked it, is what the kernel saw, whatever the stage says."""
+    from lakatos.verifiers.z3_stage import is_contradictory  # Only a worker loads Z3.
+
     certificate = json.loads(json.dumps(proof.certificate))
     lemmas = {lemma.key: lemma.statement for lemma in problem.lemmas}
-    cites, assumes = check_certificate(problem.statement, problem.goal, certificate, lemmas)
-    return Proof(certificate, cites, assumes, proof.tool)
+    solver = None if problem.exact_only else is_contradictory
+    accepted = check_certificate(problem.statement, problem.goal, certificate, lemmas, solver)
+    return Proof(certificate, accepted.cites, accepted.assumes, proof.tool), "z3" if accepted.used_solver else EXACT
 
 
 def _examine(
     question: Question, problem: Problem, stage: Stage, witness: Witness, seconds: float, start: float
 ) -> Answer:
-    if question.claim not in (Claim.TRUE, Claim.NEVER_FALSE):
+    if not problem.is_about_truth:
         # Giving up on a side claim costs no verdict, so the stage's word is taken.
         return Answer(is_refuted=True)
     try:
         cites = refutes(problem.statement, witness)
     except Undecided:
-        return Answer(suspect=witness, failure=Failure("a suspected counterexample could not be evaluated"))
+        suspect = witness if all(v.sort.is_number for v in problem.goal.variables) else None
+        return Answer(suspect=suspect, failure=Failure("a suspected counterexample could not be evaluated"))
     if cites is None:
         return Answer(failure=Failure("a suspected counterexample was not one"))
+    kept = problem.world.kept(problem.goal.variables, witness)
     ordered, spent = question.entry.ordered(dict(witness)), time.monotonic() - start
     found = Evidence(
-        Claim.FALSE, stage.name, EXACT, ordered, None, cites, seed=question.seed, limit=round(seconds, 3), seconds=spent
+        Claim.FALSE, stage.name, EXACT, ordered, kept, cites, seed=question.seed, limit=round(seconds, 3), seconds=spent
     )
     return Answer(found, is_refuted=True)

@@ -13,6 +13,7 @@ from lakatos.arithmetic import elementary, reals
 from lakatos.arithmetic.limits import Undecided, Undefined, check_time, time_left
 from lakatos.arithmetic.polynomials import to_fmpq
 from lakatos.domains.registry import builtin
+from lakatos.kernel.classical import never_false
 from lakatos.kernel.evaluation import evaluate
 from lakatos.language import operators as ops
 from lakatos.language.sorts import REAL
@@ -21,7 +22,7 @@ from lakatos.verifiers.instances import ground_calls
 from lakatos.verifiers.numeric.guards import Plan, solutions
 from lakatos.verifiers.numeric.search import Found, Search
 from lakatos.verifiers.stage import Counterexample, Failure, Outcome, Problem, Proof, Stage
-from lakatos.verifiers.two_valued import Premise, background, counterexample_to, credits, never_false
+from lakatos.verifiers.two_valued import Premise, background, counterexample_to, credits
 from lakatos.verifiers.z3_translation import Translation
 
 _MEMORY_MEGABYTES = 1500
@@ -44,6 +45,15 @@ def solve(premises: Sequence[Premise], seconds: float, seed: int = 0) -> tuple[A
         return answer, {}
     numbers = {v: c for v, c in translation.constants.items() if v.sort.is_number}
     return answer, {v: _term(solver.model().eval(c, model_completion=True)) for v, c in numbers.items()}
+
+
+def is_contradictory(formulas: Sequence[Term]) -> bool:
+    """For the steps that a certificate leaves to Z3. It is told only the facts that need no citation."""
+    start = list(map(Premise, formulas))
+    if solve(start, time_left() / 2)[0] == z3.unsat:
+        return True
+    known = [premise for premise in background(start) if not premise.needs_credit]
+    return bool(known) and solve(start + known, time_left())[0] == z3.unsat
 
 
 def _term(value: Any) -> Term:

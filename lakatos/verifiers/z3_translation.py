@@ -12,10 +12,10 @@ from typing import Any
 
 import z3
 
+from lakatos.kernel.classical import membership
 from lakatos.language.operators import COMPARE
 from lakatos.language.sorts import BOOL, NAT, RAT, REAL, Sort
 from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var, substitute, subterms
-from lakatos.verifiers.two_valued import membership
 
 _MAX_MULTIPLIED_OUT = 64
 _Scope = Mapping[Var, Any]

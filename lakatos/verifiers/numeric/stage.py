@@ -4,13 +4,8 @@ from __future__ import annotations
 
 from lakatos.arithmetic.limits import OutOfTime, Undefined, citations
 from lakatos.kernel.evaluation import evaluate
-from lakatos.kernel.evidence import Claim
 from lakatos.verifiers.numeric.search import Found, Search, quick_witness
 from lakatos.verifiers.stage import Counterexample, Failure, Outcome, Problem, Proof, Stage
-
-
-def _is_side_claim(problem: Problem) -> bool:
-    return problem.claim not in (Claim.TRUE, Claim.NEVER_FALSE)
 
 
 def _glance(problem: Problem) -> Outcome:
@@ -25,7 +20,7 @@ def _search(problem: Problem) -> Outcome:
     except Found as found:
         return Counterexample(found.witness)
     except OutOfTime:
-        return Failure(search.summary(), needs_time=not _is_side_claim(problem))
+        return Failure(search.summary(), needs_time=problem.is_about_truth)
     return Failure(search.summary())
 
 
@@ -36,12 +31,17 @@ def _evaluate(problem: Problem) -> Outcome:
                 return Counterexample({})
     except Undefined:
         pass
-    return Proof({"rule": "evaluate"})
+    return Proof({"steps": [{"rule": "evaluate"}]})
+
+
+def _share(problem: Problem) -> float:
+    """Among the reals, sampling for longer seldom finds more."""
+    return max((0.5 if variable.sort.rank > 2 else 4 for variable in problem.goal.variables), default=0)
 
 
 # The chain has already glanced at the statement itself, in its batch.
 GLANCE = Stage(
-    "numeric", _glance, lambda problem: _is_side_claim(problem) and bool(problem.goal.variables), proves=False
+    "numeric", _glance, lambda problem: not problem.is_about_truth and bool(problem.goal.variables), proves=False
 )
 EVALUATION = Stage("evaluation", _evaluate, lambda problem: 3 * (not problem.goal.variables))
-STAGE = Stage("numeric", _search, lambda problem: 2 * bool(problem.goal.variables), proves=False, first_turn=0.25)
+STAGE = Stage("numeric", _search, _share, proves=False, first_turn=0.25)

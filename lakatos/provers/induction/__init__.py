@@ -1,0 +1,1 @@
+"""Induction, simple and strong, with the lemmas that make a hypothesis strong enough."""

@@ -1,0 +1,1 @@
+"""Certificates for inequalities between algebraic expressions."""

@@ -1,0 +1,249 @@
+"""Takes an inequality apart (cases, denominators, factors, roots, constraints) down to one of the basic methods."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from lakatos.arithmetic.polynomials import Polynomial, Ring, as_root, atoms_of, divisors_in, to_fraction
+from lakatos.kernel.canonical import canonical
+from lakatos.kernel.classical import plain
+from lakatos.language.definedness import requirement
+from lakatos.kernel.context import Rejected
+from lakatos.kernel.rules.algebra import real_roots
+from lakatos.language import operators as ops
+from lakatos.language.terms import App, Term, subterms
+from lakatos.provers.draft import Draft, Tactic, by_solver
+from lakatos.provers.inequalities.charts import charts, prove_in_chart
+from lakatos.provers.inequalities.homogenising import ways_to_remove_a_constraint
+from lakatos.provers.inequalities.means import by_means
+from lakatos.provers.inequalities.squares import by_squares
+from lakatos.provers.inequalities.squaring import without_root
+from lakatos.provers.inequalities.symmetric import by_pqr
+from lakatos.provers.inequalities.tangents import variable_roots, ways_to_bound_roots
+from lakatos.provers.inequalities.targets import Prover, Target, eliminated, factored, target_of
+from lakatos.provers.samples import sign_of_polynomial, sign_of_term
+
+_MOST_SIGN_CASES = 3
+
+
+def _sign(draft: Draft, ring: Ring, target: Target, factor: Polynomial, is_strict: bool) -> int | None:
+    """The sign that a factor can be shown to keep, if any."""
+    term = ring.term(factor)
+    known = draft.signs(term)
+    guess = 1 if -1 not in known else -1 if 1 not in known else sign_of_polynomial(draft.samples, ring, factor)
+    if not guess:
+        return None
+    piece = target.about(ring.term(factor * guess), is_strict)
+    if is_strict and len(draft.signs(piece.term)) > 1:
+        # A factor of a divisor is not zero, which is easier to see than that it is positive.
+        for divisor in divisors_in(target.term):
+            quotient, remainder = divmod(ring.fraction(divisor)[0], factor)
+            if remainder.is_zero() and 0 in draft.signs(piece.term):
+                cofactor = factored(ring, quotient, ring.fraction(divisor)[1])
+                draft.have(
+                    ops.compare(term, "!=", ops.ZERO), lambda inner: inner.identity(divisor, ops.MUL(term, cofactor))
+                )  # noqa: B023
+        piece = piece.about(piece.term, 0 in draft.signs(piece.term))
+    return guess if draft.have(piece.aim, partial(prove, target=piece), 0.4) else None
+
+
+def _by_factors(draft: Draft, target: Target) -> bool:
+    """Sets aside the denominator and the factors of known sign. False if there is nothing to set aside."""
+    ring = Ring([target.term], under_roots=True)
+    top, bottom = ring.fraction(target.term)
+    top, more = ring.reduced(top, real_roots(draft.context, ring))
+    if top.is_zero():
+        draft.identity(target.term, ops.ZERO)
+        return True
+    common = top.gcd(bottom * more)
+    (content, above), (divisor, below) = (top / common).factor(), (bottom * more / common).factor()
+    if (
+        not below
+        and [count for _, count in above] == [1]
+        and not divisors_in(target.term)
+        and top == ring.fraction(target.term)[0]
+    ):
+        return False
+    main, aside = ring.constant(1 if content / divisor > 0 else -1), list[Term]()
+    odd = sorted(
+        (factor for factor, count in above if count % 2), key=lambda factor: (factor.total_degree(), len(factor))
+    )
+    for factor, count in [*above, *((factor, -count) for factor, count in below)]:
+        is_main = count % 2 and count > 0 and factor == odd[-1] and len(draft.signs(ring.term(factor))) == 3
+        sign = (
+            None
+            if is_main
+            else _sign(draft, ring, target, factor, count < 0 or target.is_strict)
+            if count % 2 or count < 0 or target.is_strict
+            else None
+        )
+        if count % 2:
+            main *= sign or factor
+        if exponent := int(count - (count % 2 and not sign)):
+            aside.append(ops.power(ring.term(factor * (sign or 1)), exponent))
+    core = target.about(ring.term(main))
+    if draft.have(core.aim, partial(_prove_polynomial, target=core)):
+        draft.identity(target.term, ops.product([ops.number(abs(to_fraction(content / divisor))), *aside, core.term]))
+    return True
+
+
+def _cleared(draft: Draft, ring: Ring, terms: tuple[Term, ...]) -> Iterator[Term]:
+    """The constraints as polynomials, where their denominators have an evident sign."""
+    for term in terms:
+        top, bottom = ring.fraction(term)
+        signs = draft.signs(denominator := factored(ring, bottom))
+        if not divisors_in(term):
+            yield term
+        elif len(signs) == 1 and not top.is_constant():
+            draft.identity(new := ring.term(top * min(signs)), ops.MUL(term, ops.scaled(min(signs), denominator)))
+            yield new
+
+
+def _prove_polynomial(draft: Draft, target: Target) -> None:
+    if draft.is_closed or sign_of_term(draft.samples, target.term) == -1:
+        return
+    if roots := [atom for atom in atoms_of([target.term]) if as_root(atom)]:
+        inner_first = sorted(roots, key=lambda root: (not root.free, -root.depth))
+        if draft.first_of(
+            (
+                partial(without_root, target=target, root=root, prove=prove)
+                for root in inner_first[:2]
+                if len(roots) <= 3
+            ),
+            0.8,
+        ):
+            return
+    target = target.relevant()
+    target = replace(
+        target, nonnegative=tuple(term for term in target.nonnegative if not any(map(as_root, atoms_of([term]))))
+    )
+    ring = Ring(sorted(atoms_of([target.term, *target.nonnegative, *target.zero]), key=str))
+    if not ring.atoms or len(ring.atoms) > 12:
+        return
+    target = replace(
+        target,
+        nonnegative=tuple(_cleared(draft, ring, target.nonnegative)),
+        zero=tuple(_cleared(draft, ring, target.zero)),
+    )
+    draft.first_of(_methods(draft, ring, target), 0.4)
+
+
+def _methods(draft: Draft, ring: Ring, target: Target) -> Iterator[Tactic]:
+    own = Ring(sorted(atoms_of([target.term]), key=str))
+    unbounded = [atom for atom in own.atoms if draft.context.ranges.of(atom)[:2] == (-float("inf"), float("inf"))]
+    squares = [partial(by_squares, ring=ring, target=target, lift=lift) for lift in (0, 1)]
+    yield lambda inner: inner.identity(target.term, own.term(own.fraction(target.term)[0]))
+    yield partial(by_means, target=target)
+    for chart in charts(draft, own, target) if own.atoms else ():
+        yield partial(prove_in_chart, ring=own, target=target, chart=chart, is_constrained=False)
+    yield from ways_to_remove_a_constraint(ring, target, prove)
+    for chart, lift in ((chart, lift) for lift in (0, 1) for chart in list(charts(draft, ring, target))[:1]):
+        yield partial(prove_in_chart, ring=ring, target=target, chart=chart, is_constrained=True, lift=lift)
+    yield squares[0]
+    if target.zero and len(ring.atoms) == 3 and not draft.effort.in_pqr:
+        yield partial(by_pqr, ring=ring, target=target, prove=prove, finish=_in_pqr)
+    if 0 < len(unbounded) <= _MOST_SIGN_CASES:
+        yield lambda inner: inner.by_cases(ops.compare(unbounded[0], "<", ops.ZERO), partial(prove, target=target))
+    yield squares[1]
+    if len(ring.atoms) == 3 and not draft.effort.in_pqr:
+        yield partial(by_pqr, ring=ring, target=target, prove=prove, finish=by_solver, is_sharp=True)
+
+
+def _in_pqr(draft: Draft) -> None:
+    draft.effort.in_pqr = True
+    try:
+        refute(draft, prove)
+    finally:
+        draft.effort.in_pqr = False
+
+
+def prove(draft: Draft, target: Target) -> None:
+    """Shows that the target's term is not negative, or that it is positive."""
+    if draft.is_closed or sign_of_term(draft.samples, target.term) == -1:
+        return
+    if not draft.context.ranges.is_regular(target.term):
+        for divisor in divisors_in(target.term):
+            sign = sign_of_term(draft.samples, divisor) or 1
+            piece = target.about(ops.scaled(sign, divisor), True)
+            if 0 in draft.signs(divisor):
+                draft.need(piece.aim, partial(prove, target=piece))
+    if len(roots := variable_roots(target.term)) > 1:
+        exact = [lambda inner: _prove_rational(inner, target)] * (len(roots) == 2)
+        if (
+            draft.first_of(exact, 0.4)
+            or draft.first_of(ways_to_bound_roots(draft, target, prove), 0.6)
+            or len(roots) == 2
+        ):
+            return
+    if not draft.attempt(partial(_prove_rational, target=target), 0.7 if len(roots) == 1 else 1) and len(roots) == 1:
+        draft.first_of(ways_to_bound_roots(draft, target, prove), 0.6)
+
+
+def _prove_rational(draft: Draft, target: Target) -> None:
+    if not _by_factors(draft, target):
+        _prove_polynomial(draft, target)
+
+
+def _by_equations(draft: Draft, target: Target) -> None:
+    """For a term that is supposed not to be zero."""
+    ring = Ring([target.term], under_roots=True)
+    if ring.reduced(ring.fraction(target.term)[0], real_roots(draft.context, ring))[0].is_zero():
+        draft.identity(target.term, ops.ZERO)
+    draft.first_of(lambda inner: inner.identity(target.term, ops.ZERO, modulo=zero) for zero in target.zero)  # noqa: B023
+
+
+def refute(draft: Draft, prover: Prover = prove) -> None:
+    """Splits what is supposed into comparisons, and hands each to the prover."""
+    supposed, again = draft.supposed, partial(refute, prover=prover)
+    if draft.is_closed:
+        return
+    if isinstance(supposed, App) and supposed.op == "or":
+        for case in supposed.parts:
+            draft.need(ops.NOT(case), again)
+        return
+    literals = [part for part in ops.operands("and", supposed) if isinstance(part, App) and part.op in ops.COMPARE]
+    # Those that merely say where the last one is defined are no use as targets.
+    needs = {
+        need
+        for part in literals
+        for inner in subterms(part)
+        for need in ops.operands("and", canonical(plain(requirement(inner))))
+    }
+    literals = [part for part in literals if part not in needs]
+    if supposed is ops.TRUE or not literals or literals[-1].op == "=":
+        literals += [
+            part
+            for part in list(draft.context.literals)[::-1]
+            if isinstance(part, App) and part.op in ("<", "<=", ">", ">=")
+        ][:2]
+        draft.refuted = set()
+    draft.first_of(
+        (partial(_refute_literal, literal=literal, prover=prover) for literal in literals[::-1][:3]),
+        1 if len(literals) == 1 else 0.8,
+    )
+
+
+def _refute_literal(draft: Draft, literal: App, prover: Prover) -> None:
+    choices = [
+        part for part in subterms(literal) if isinstance(part, App) and part.op == "if" and part.free <= literal.free
+    ]
+    for choice in choices[::-1]:
+        if draft.context.decide(choice.parts[0]) is None:
+            draft.by_cases(choice.parts[0], partial(_refute_literal, literal=literal, prover=prover))
+            return
+    for choice in choices[::-1]:
+        draft.step("unfold", term=choice)
+    target = target_of(draft, literal)
+    if literal.op == "!=":
+        if not draft.attempt(lambda inner: _by_equations(inner, eliminated(inner, target, with_variables=True))):
+            for relation in ("<=", ">="):
+                draft.need(ops.compare(literal.parts[0], relation, literal.parts[1]), partial(refute, prover=prover))
+    elif literal.op == "=":
+        apart = replace(target, is_strict=True, zero=tuple(zero for zero in target.zero if zero is not target.term))
+        if (sign := sign_of_term(draft.samples, target.term)) not in (1, -1):
+            raise Rejected("it changes sign")
+        prover(draft, apart if sign == 1 else apart.about(ops.NEG(target.term)))
+    else:
+        prover(draft, eliminated(draft, target))

@@ -1,0 +1,67 @@
+"""Writes a polynomial as a combination of others with weights that are not negative: in floats, then exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from fractions import Fraction
+
+import numpy as np
+from flint import fmpq_mat
+
+from lakatos.arithmetic.limits import check_time, time_left
+from lakatos.arithmetic.polynomials import Monomial, to_fmpq, to_fraction
+
+Column = Mapping[Monomial, Fraction]
+
+
+def combination(
+    target: Column, columns: Sequence[Column], has_slack: Callable[[Monomial], bool], signless: Collection[int] = ()
+) -> dict[int, Fraction] | None:
+    """Weights that leave of the target only positive multiples of monomials with slack. `signless` ones may be negative."""
+    import highspy
+
+    rows = {
+        monomial: i for i, monomial in enumerate(dict.fromkeys([*target, *(m for column in columns for m in column)]))
+    }
+    scale = max(map(abs, target.values()), default=1)
+    sizes = [max(map(abs, column.values())) for column in columns]
+    upper = np.array([float(target.get(monomial, 0) * 1000 / scale) for monomial in rows])
+    lp = highspy.HighsLp()
+    lp.num_col_, lp.num_row_ = len(columns), len(rows)
+    lp.col_cost_ = np.array([j not in signless for j in range(len(columns))], dtype=float)
+    lp.col_lower_ = np.array([-np.inf if j in signless else 0 for j in range(len(columns))])
+    lp.col_upper_ = np.full(len(columns), np.inf)
+    lp.row_lower_, lp.row_upper_ = np.where(list(map(has_slack, rows)), -np.inf, upper), upper
+    lp.a_matrix_.start_ = np.cumsum([0, *map(len, columns)])
+    lp.a_matrix_.index_ = [rows[monomial] for column in columns for monomial in column]
+    lp.a_matrix_.value_ = [float(c / size) for column, size in zip(columns, sizes) for c in column.values()]
+    solver = highspy.Highs()
+    options = {
+        "output_flag": False,
+        "solver": "simplex",
+        "threads": 1,
+        "time_limit": float(min(max(time_left(), 0.01), 1e6)),
+    }
+    for option, value in (options | {"primal_feasibility_tolerance": 1e-10}).items():
+        solver.setOptionValue(option, value)
+    solver.passModel(lp)
+    solver.run()
+    check_time()
+    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        return None
+    # The final basis is a square system, which is solved again in rationals.
+    basis, basic = solver.getBasis(), highspy.HighsBasisStatus.kBasic
+    used = [j for j, status in enumerate(basis.col_status) if status == basic]
+    tight = [monomial for monomial, status in zip(rows, basis.row_status) if status != basic]
+    matrix = fmpq_mat(len(tight), len(used), [to_fmpq(columns[j].get(monomial, 0)) for monomial in tight for j in used])
+    try:
+        solved = matrix.solve(fmpq_mat(len(tight), 1, [to_fmpq(target.get(monomial, 0)) for monomial in tight]))
+    except (ZeroDivisionError, ValueError):
+        return None
+    weights = {j: to_fraction(weight) for j, weight in zip(used, solved.entries()) if weight}
+    rest = dict(target)
+    for j, weight in weights.items():
+        for monomial, c in columns[j].items():
+            rest[monomial] = rest.get(monomial, Fraction(0)) - weight * c
+    is_exact = all(c == 0 or (c > 0 and has_slack(monomial)) for monomial, c in rest.items())
+    return weights if is_exact and all(weight > 0 or j in signless for j, weight in weights.items()) else None

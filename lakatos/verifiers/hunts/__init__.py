@@ -1,0 +1,1 @@
+"""Counterexamples beyond enumeration. Each hunt proposes points, and the kernel decides."""
