@@ -2,25 +2,168 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
-from lakatos.domains.registry import builtin_world
-from lakatos.errors import LakatosError
+import numpy as np
+
+from lakatos.domains.loading import load_world, subject_kind
+from lakatos.domains.registry import World
+from lakatos.errors import InputError, LakatosError
 from lakatos.generators.space import Space
-from lakatos.generators.subjects import primes
+from lakatos.generators.subjects import integers, near, objects, primes, reals, sequences
+from lakatos.language import operators as ops
+from lakatos.language.definitions import expand
+from lakatos.language.parser import parse_term, suggestion
+from lakatos.language.reader import read_statement
+from lakatos.language.sorts import BOOL
+from lakatos.language.statements import Goal
+from lakatos.language.terms import App, Term, Var, substitute, subterms
+
+NUMBER_SUBJECTS = ("primes", "integers", "reals")
+_SORTS = {"graphs": "Graph", "groups": "SimpleGroup"}
+_HIGHEST_DEGREE = 6
+_MOST_COLUMNS = 200
+_QUOTA_FOR_ONE_TARGET = 56
 
 
 @dataclass(frozen=True)
 class Request:
     subject: Any
     budget: float = 30
-    candidates: int | None = None
+    target: str | None = None
+    using: str | Sequence[str] = ()
+    near: str | None = None
     generator: str | None = None
+    candidates: int | None = None
+    top: int | None = None
     degree: int = 3
+    facts: bool = True
+    plugins: Sequence[str | Path] = ()
+    decimal: str | None = None
+
+    @property
+    def names(self) -> list[str]:
+        """What `using` lists. A comma inside brackets or backticks separates nothing."""
+        if not isinstance(self.using, str):
+            return list(self.using)
+        names = [""]
+        for piece in self.using.split(","):
+            is_open = names[-1].count("(") > names[-1].count(")") or names[-1].count("`") % 2
+            names[-1:] = [f"{names[-1]},{piece}"] if is_open else [names[-1], piece]
+        return [name.strip() for name in names if name.strip()]
 
 
-def spaces_of(request: Request) -> list[Space]:
-    if request.subject != "primes":
-        raise LakatosError(f"there is no subject '{request.subject}'")
-    return primes.spaces(builtin_world(), request.degree)
+def _world_and_kind(request: Request) -> tuple[World, str]:
+    """The kind is a subject about numbers, `sequence`, or the name of a sort."""
+    subject, plugins = (
+        request.subject,
+        [request.plugins] if isinstance(request.plugins, str | Path) else request.plugins,
+    )
+    if not isinstance(subject, str | Path):
+        return load_world(table=subject, plugins=plugins), "Row"
+    if Path(subject).suffix == ".py":
+        world = load_world(plugins=[*plugins, subject])
+        added = [name for name in world.domains if name not in _SORTS.values()]
+        if not added:
+            raise LakatosError(f"{subject} declares no domain; name a subject, and give the file with --plugin")
+        return world, added[-1]
+    if subject not in (*NUMBER_SUBJECTS, *_SORTS) and Path(subject).exists():
+        kind = subject_kind(Path(subject))
+        world = load_world(**{kind: subject}, plugins=plugins, decimal=request.decimal)
+        return world, {"table": "Row", "graphs": "Graph"}.get(kind, kind)
+    world = load_world(plugins=plugins)
+    kinds = {name: name for name in (*NUMBER_SUBJECTS, *world.domains)} | _SORTS
+    if str(subject) not in kinds:
+        known = ", ".join((*NUMBER_SUBJECTS, *_SORTS))
+        raise LakatosError(f"'{subject}' is neither a file nor a subject ({known}){suggestion(str(subject), kinds)}")
+    return world, kinds[str(subject)]
+
+
+def _terms(world: World, variable: Var, text: str) -> list[Term]:
+    """What a name, or a term in the variable, stands for."""
+    if function := world.function(text.strip("`"), variable.sort.name):
+        if len(function.variables) > 1:
+            raise LakatosError(f"'{text}' takes more arguments; write it out, as in {text}({variable}, 1)")
+        return objects.terms_for(world, App.of(function, (variable,)))
+    if "(" not in text:
+        known = [function.name for function in world.invariants(variable.sort.name)]
+        what = "column" if variable.sort.name == "Row" else f"invariant of a {variable.sort}"
+        raise LakatosError(f"there is no {what} named '{text}'{suggestion(text, known)}")
+    term = parse_term(text, world, [variable])
+    if not term.free or not (term.sort.is_number or term.sort is BOOL):
+        raise LakatosError(f"'{text}' must be a number or a formula that depends on {variable}")
+    return [term]
+
+
+def _object_space(world: World, sort: str, request: Request) -> Space:
+    variable = objects.variable_of(world, sort)
+    terms = [t for name in request.names for t in _terms(world, variable, name)] or objects.usual_terms(world, variable)
+    targets = _terms(world, variable, request.target) if request.target else []
+    if request.target and not targets:
+        raise LakatosError(f"'{request.target}' is text with too many different values to be a target")
+    if sort == "SimpleGroup" and not targets and not request.names:
+        return replace(objects.space(world, variable, terms, targets=terms[:1]), quota=10)
+    if len(terms) > _MOST_COLUMNS:
+        raise LakatosError(f"{len(terms):,} columns pass the limit of {_MOST_COLUMNS}; choose some with --using")
+    space = objects.space(world, variable, list(dict.fromkeys((*terms, *targets))), targets=targets)
+    return replace(space, quota=_QUOTA_FOR_ONE_TARGET) if targets else space
+
+
+def _number_spaces(world: World, kind: str, request: Request, seed: int) -> list[Space]:
+    if kind == "integers":
+        names = [*dict.fromkeys((*filter(None, [request.target]), *(request.names or integers.FUNCTIONS)))]
+        known = [name for name in world.symbols if integers.is_arithmetic(world, name)]
+        for name in (name for name in names if name not in known):
+            raise LakatosError(f"'{name}' is not a function of one integer{suggestion(name, known)}")
+        spaces = integers.spaces(world, names, np.random.default_rng(seed))
+        if not request.target:
+            return spaces[: 2 if request.names else None]
+        wanted = world.symbols[request.target]
+        aimed = (replace(s, targets=tuple(t for t in s.targets if _calls(t, wanted))) for s in spaces)
+        return [space for space in aimed if space.targets]
+    if request.target or request.names:
+        raise LakatosError(f"--target and --using do not apply to {'a b-file' if kind == 'sequence' else kind}")
+    if world.sequence:
+        return [sequences.space(world, world.sequence.offset, len(world.sequence.terms))]
+    return (primes.spaces if kind == "primes" else reals.spaces)(world, request.degree)
+
+
+def _calls(term: Term, symbol: object) -> bool:
+    return any(isinstance(part, App) and part.symbol is symbol for part in subterms(term))
+
+
+def _near_goal(world: World, spaces: Sequence[Space], text: str) -> Goal:
+    """A formula without its quantifiers borrows the variables and hypotheses of the first space that it fits."""
+    for space in spaces if not text.lstrip().startswith(("forall", "∀")) else ():
+        with suppress(InputError):
+            if (formula := parse_term(text, world, space.variables)).sort is BOOL and formula.free:
+                return Goal.of(expand(formula), space.variables, space.hypotheses)
+    return read_statement(text, world).goal
+
+
+def _near_space(world: World, spaces: Sequence[Space], request: Request) -> Space:
+    goal, first = _near_goal(world, spaces, request.near or ""), spaces[0]
+    if getattr(goal.conclusion, "op", None) not in ops.COMPARE:
+        raise LakatosError("--near needs an inequality or an equation, after any hypotheses")
+    if [v.sort for v in goal.variables] != [v.sort for v in first.variables] or first.variables[0].sort.is_number:
+        return near.around(world, goal)
+    renaming = dict(zip(first.variables, goal.variables))
+    return near.around(world, goal, [substitute(quantity, renaming) for quantity in first.quantities])
+
+
+def spaces_of(request: Request, seed: int) -> list[Space]:
+    if not 1 <= request.degree <= _HIGHEST_DEGREE:
+        raise LakatosError(f"the degree must be from 1 to {_HIGHEST_DEGREE}")
+    if any(count is not None and count < 1 for count in (request.candidates, request.top)):
+        raise LakatosError("the numbers of candidates and of statements to show must be at least 1")
+    world, kind = _world_and_kind(request)
+    spaces = (
+        [_object_space(world, kind, request)] if kind in world.domains else _number_spaces(world, kind, request, seed)
+    )
+    spaces = [_near_space(world, spaces, request)] if request.near else spaces
+    total = sum(space.quota for space in spaces)
+    return [replace(space, quota=-(-space.quota * (request.top or total) // total)) for space in spaces]

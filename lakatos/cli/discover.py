@@ -1,17 +1,30 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from lakatos.cli.options import DEFAULT_LEDGER, Budget, Jobs, Json, LedgerFile, Seed
 
+_SUBJECTS = "primes, integers, reals, graphs, groups; or a table, b-file, graph6 file, plug-in or TPTP theory."
+
 
 def discover(
-    subject: Annotated[str, typer.Argument(help="primes, or a TPTP theory.")],
-    generator: Annotated[str | None, typer.Option(metavar="NAME", help="Run only this generator.")] = None,
+    subject: Annotated[str, typer.Argument(help=_SUBJECTS)],
+    target: Annotated[str | None, typer.Option(metavar="NAME", help="The invariant or column to explain.")] = None,
+    using: Annotated[str, typer.Option(metavar="A,B,...", help="The only others to use.", show_default=False)] = "",
+    near: Annotated[str | None, typer.Option(metavar="FORMULA", help="Explore around this inequality.")] = None,
+    generator: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this one: oracle, bounds, implications, identities...")
+    ] = None,
     budget: Budget = 30,
     candidates: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="How many to try.  [default: by the budget]")
     ] = None,
+    top: Annotated[int | None, typer.Option(min=1, metavar="N", help="The most statements to show.")] = None,
+    degree: Annotated[int, typer.Option(metavar="N", help="Of the symmetric polynomials, for primes and reals.")] = 3,
+    facts: Annotated[bool, typer.Option(help="Let proofs cite published theorems.")] = True,
+    plugin: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Python that adds functions.")] = None,
+    decimal: Annotated[str | None, typer.Option(metavar="MARK", help="A table's decimal mark: . or ,")] = None,
     as_json: Json = False,
     ledger: LedgerFile = DEFAULT_LEDGER,
     jobs: Jobs = None,
@@ -23,8 +36,11 @@ def discover(
     from lakatos.api.session import Session
     from lakatos.cli.output import Printer, note, note_missing_stages
 
+    request = Request(
+        subject, budget, target, using, near, generator, candidates, top, degree, facts, plugin or (), decimal
+    )
     with Session(ledger, jobs, seed, progress=True) as session:
-        found = run(session, Request(subject, budget, candidates, generator))
+        found = run(session, request)
     printer = Printer(as_json)
     if as_json:
         for record in found:

@@ -14,6 +14,9 @@ _BUILT_IN = {
     "oracle": "lakatos.generators.oracle.generator:GEOMETRIC",
     "oracle-plain": "lakatos.generators.oracle.generator:PLAIN",
     "oracle-random": "lakatos.generators.oracle.generator:RANDOM",
+    "bounds": "lakatos.generators.bounds.generator:BOUNDS",
+    "implications": "lakatos.generators.implications:IMPLICATIONS",
+    "identities": "lakatos.generators.identities.generator:IDENTITIES",
 }
 
 

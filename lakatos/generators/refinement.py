@@ -6,20 +6,20 @@ How much is done depends on counts alone, so a seed gives the same statements on
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
-from lakatos.arithmetic.limits import OutOfTime, check_time
+from lakatos.arithmetic.limits import OutOfTime
 from lakatos.generators.sample import Sample
 from lakatos.generators.selection import Choice, Selector
 from lakatos.generators.space import Brief, Candidate, Generator, Space
+from lakatos.generators.trials import Failure, Trials
 from lakatos.language.terms import subterms
 
 ROUNDS = 3
-_KEPT_COUNTEREXAMPLES = 4
+_MERIT_OF_EXACT = 0.1
 
 
 @dataclass
@@ -27,87 +27,107 @@ class Refinement:
     space: Space
     counts: Mapping[Generator, int]
     """How many candidates each generator may try in all."""
+    data: Sample
+    trials: Trials
     seed: Sequence[int]
     discarded: Counter[str] = field(default_factory=Counter)
-    refuted: list[tuple[Candidate, Sample]] = field(default_factory=list)
-    """The candidates that failed, each with points at which it did."""
-    chosen: list[Choice] = field(default_factory=list)
-    """The best statements that have passed every trial."""
+    refuted: list[Failure] = field(default_factory=list)
+    pool: dict[Candidate, None] = field(default_factory=dict)
+    """The candidates that hold on the data."""
     is_cut_short: bool = False
 
     def __post_init__(self) -> None:
-        self.data = self.space.data(self._rng(0))
-        self.selector = Selector(self.space, self.data, self._rng(1))
-        self.pool: dict[Candidate, None] = {}
-        self._passed: set[Candidate] = set()
+        self.selector = Selector(self.space, self.data, np.random.default_rng([*self.seed, 0]))
+        self._exact: list[Choice] = []
+        self._selected: list[Choice] = []
+        self._memories: dict[int, dict[object, object]] = {}
         self._seen: set[Candidate] = set()
 
-    def _rng(self, *purpose: int) -> np.random.Generator:
-        return np.random.default_rng([*self.seed, *purpose])
+    @property
+    def chosen(self) -> list[Choice]:
+        """The best statements that have passed every trial."""
+        return [*self._exact, *self._selected]
 
-    @cached_property
-    def _trials(self) -> list[Sample]:
-        return list(self.space.trials(self._rng(2)))
+    @property
+    def standing(self) -> int:
+        """How many candidates have not failed."""
+        return len(self.pool) + len(self._exact)
 
     def generate(self, round_: int) -> None:
-        standing = [choice.candidate for choice in self.chosen]
+        best = [choice.candidate for choice in self.chosen]
         try:
             for place, (generator, total) in enumerate(self.counts.items()):
-                count, rng = (total + ROUNDS - 1 - round_) // ROUNDS, self._rng(3, round_, place)
-                brief = Brief(self.space, self.data, count, rng, standing, round_, self.discarded)
+                count = (total + ROUNDS - 1 - round_) // ROUNDS
+                rng = np.random.default_rng([*self.seed, 1, round_, place])
+                brief = Brief(
+                    self.space,
+                    self.data,
+                    count,
+                    rng,
+                    best,
+                    round_,
+                    self._memories.setdefault(place, {}),
+                    self.discarded,
+                )
                 for candidate in generator.run(brief) if count else ():
-                    self._admit(replace(candidate, generator=generator.name))
+                    self._admit(replace(candidate, generator=generator.name), generator.is_exact)
         except OutOfTime:
             self.is_cut_short = True
 
-    def _admit(self, candidate: Candidate) -> None:
+    def _admit(self, candidate: Candidate, is_exact: bool) -> None:
         if candidate in self._seen:
             self.discarded["duplicates"] += 1
+        elif is_exact:
+            self._exact.append(Choice(candidate, _MERIT_OF_EXACT / (1 + len(self._exact)) ** 2))
+            self.selector.take_for_granted(candidate.formula)
         elif set(self.space.targets).isdisjoint(subterms(candidate.conclusion)):
             self.discarded["trivial"] += 1
         elif len(rows := np.flatnonzero(self.data.fails(candidate.hypotheses, candidate.conclusion))):
-            self.refuted.append((candidate, self.data.rows(rows[:1])))
+            self.refuted.append(Failure(candidate, self.data.rows(rows[:1])))
         else:
             self.pool[candidate] = None
         self._seen.add(candidate)
 
-    def refute(self) -> None:
+    def refute(self, is_last: bool) -> None:
         """Chooses and tests finalists until all of those chosen have passed. Past the deadline, no new one enters."""
         try:
             while True:
                 finalists = self.selector.choose(list(self.pool), self.space.quota)
-                untested = [choice.candidate for choice in finalists if choice.candidate not in self._passed]
-                if not untested:
-                    self.chosen = finalists
-                    return
-                self._test(untested)
+                candidates = [choice.candidate for choice in finalists]
+                # Climbing is dear, so it waits until the finalists have passed everything else.
+                if not self._learn(self.trials.failures(candidates) or self.trials.climbed(candidates)):
+                    self._selected = finalists
+                    break
+            if is_last:
+                self._generalise()
         except OutOfTime:
             self.is_cut_short = True
-            self.chosen = self.selector.choose([c for c in self.pool if c in self._passed], self.space.quota)
+            self._selected = self.selector.choose(self.trials.passed(self.pool), self.space.quota)
 
-    def _test(self, candidates: Iterable[Candidate]) -> None:
-        standing, found = list(candidates), []
-        for trial in self._trials:
-            check_time()
-            # A fresh copy holds the shared subterms of this batch, and lets go of them afterwards.
-            trial = trial.changed({})
-            for candidate in list(standing):
-                if len(rows := np.flatnonzero(trial.fails(candidate.hypotheses, candidate.conclusion))):
-                    spread = np.unique(np.linspace(0, len(rows) - 1, _KEPT_COUNTEREXAMPLES).astype(int))
-                    found.append((candidate, trial.rows(rows[spread])))
-                    standing.remove(candidate)
-        self._passed.update(standing)
-        self._learn(found)
+    def _generalise(self) -> None:
+        """Does without each of the space's own hypotheses where a finalist turns out not to need it."""
+        for hypothesis in self.space.hypotheses if self.space.neighbours else ():
+            wider = {
+                choice: replace(choice.candidate, hypotheses=tuple(h for h in kept if h is not hypothesis))
+                for choice in self._selected
+                if hypothesis in (kept := choice.candidate.hypotheses)
+            }
+            trying = [c for c in wider.values() if self.data.always(c.hypotheses, c.conclusion)]
+            self.trials.failures(trying)
+            self.trials.climbed(self.trials.passed(trying, climbing=False), outside=hypothesis)
+            passed = self.trials.passed(trying)
+            self._selected = [Choice(wider[c], c.merit) if wider.get(c) in passed else c for c in self._selected]
 
-    def _learn(self, found: list[tuple[Candidate, Sample]]) -> None:
-        if not found:
-            return
-        self.refuted += found
-        for candidate, _ in found:
+    def _learn(self, failures: list[Failure]) -> bool:
+        if not failures:
+            return False
+        self.refuted += failures
+        for candidate, _ in failures:
             del self.pool[candidate]
-        new = Sample.joined([self.data.rows(np.arange(0)), *(points for _, points in found)])
+        new = Sample.joined([self.data.rows(np.arange(0)), *(points for _, points in failures)])
         self.data = Sample.joined([self.data, new])
         for candidate in list(self.pool):
             if len(rows := np.flatnonzero(new.fails(candidate.hypotheses, candidate.conclusion))):
-                self.refuted.append((candidate, new.rows(rows[:1])))
+                self.refuted.append(Failure(candidate, new.rows(rows[:1])))
                 del self.pool[candidate]
+        return True

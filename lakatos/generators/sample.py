@@ -9,6 +9,7 @@ import numpy as np
 
 from lakatos.arithmetic import reals
 from lakatos.arithmetic.limits import Undecided, Undefined
+from lakatos.generators.wording import op_of
 from lakatos.kernel.evaluation import evaluate
 from lakatos.language import operators as ops
 from lakatos.language.sorts import BOOL
@@ -61,13 +62,21 @@ class Sample(Frame):
         mask: Array = self(ops.all_of(*formulas)) == TRUE
         return mask
 
+    def is_whole(self, term: Term) -> bool:
+        """Whether it is an exact integer at every point, whatever its sort."""
+        if term.sort.is_whole:
+            return True
+        values = self(term)
+        return term not in self.radii and bool(np.all((values == np.rint(values)) | np.isnan(values)))
+
     def uncertainty(self, term: Term) -> Array:
         """How far the term may be from its computed value, to first order."""
         value = self(term)
-        if not term.sort.is_whole or np.abs(value).max(initial=0) > 2**52:
-            spread = _ROUNDING * self._magnitude(term)
-        else:
-            spread = np.zeros(self.size)
+        with np.errstate(all="ignore"):
+            magnitude = self._magnitude(term)
+        spread: Array = _ROUNDING * magnitude
+        if self.is_whole(term):
+            spread = np.where(magnitude < 2**53, 0, spread)
         for part in subterms(term) if self.radii else ():
             if part in self.radii:
                 moved = self.changed({part: self.known[part] + self.radii[part]})
@@ -78,7 +87,7 @@ class Sample(Frame):
         """The larger side of a comparison less the smaller, and 0 where they cannot be told apart."""
         left, right = relation.parts
         with np.errstate(all="ignore"):
-            gap = (self(left) - self(right)) * (1 if getattr(relation, "op", "")[0] == ">" else -1)
+            gap = (self(left) - self(right)) * (1 if op_of(relation)[0] == ">" else -1)
             return np.where(np.abs(gap) <= self.uncertainty(left) + self.uncertainty(right), 0, gap)
 
     def fails(self, hypotheses: Sequence[Term], conclusion: Term) -> Array:
@@ -86,16 +95,23 @@ class Sample(Frame):
         failing: Array = self.where(*hypotheses) & (self(conclusion) == FALSE)
         if self.radii and is_comparison(conclusion) and failing.any():
             rows = np.flatnonzero(failing)
-            is_strict = getattr(conclusion, "op", "") in ("<", ">", "!=")
+            is_strict = op_of(conclusion) in ("<", ">", "!=")
             failing[rows] = (self.rows(rows).gap(conclusion) != 0) | is_strict
         return failing
 
+    def always(self, hypotheses: Sequence[Term], conclusion: Term) -> bool:
+        """Whether the conclusion is defined, and does not fail, wherever the hypotheses hold."""
+        undefined = self.where(*hypotheses) & (self(conclusion) == UNKNOWN)
+        return not undefined.any() and not self.fails(hypotheses, conclusion).any()
+
 
 def is_comparison(formula: Term) -> bool:
-    return getattr(formula, "op", "") in ops.COMPARE
+    return op_of(formula) in ops.COMPARE
 
 
 def _exact_column(term: Term, points: Sequence[Mapping[Var, Any]]) -> Array:
+    if not (term.sort.is_number or term.sort is BOOL):
+        return np.fromiter((evaluate(term, dict(point)) for point in points), dtype=object)
     column = np.full(len(points), UNKNOWN, dtype=np.int8) if term.sort is BOOL else np.full(len(points), np.nan)
     for row, point in enumerate(points):
         try:

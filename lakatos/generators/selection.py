@@ -7,7 +7,7 @@ One that follows from the others rejects nothing new.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,13 +15,15 @@ import numpy as np
 from lakatos.domains.registry import facts_about
 from lakatos.generators.sample import Sample
 from lakatos.generators.space import Candidate, Random, Space
+from lakatos.kernel.classical import instance
 from lakatos.language.sorts import BOOL, NAT
 from lakatos.language.terms import Term
-from lakatos.verifiers.instances import bindings, ground_calls, instance
+from lakatos.verifiers.instances import bindings, ground_calls
 from lakatos.verifiers.numeric.vectorised import FALSE, TRUE, Array
 
-_WRONG_VALUES = 12_000
+_POINTS = 6000
 _LEAST_GAIN = 3
+_CLOSING = 4
 
 
 class Choice(NamedTuple):
@@ -31,19 +33,24 @@ class Choice(NamedTuple):
 
 
 def _wrong_values(data: Sample, targets: Sequence[Term], rng: Random) -> Sample:
-    """Half of the errors are as small as they can be; the rest run up to several times the value."""
-    count = _WRONG_VALUES
-    copy = data.rows((data.size * rng.random(count) ** 1.5).astype(int))
-    owner, sign = rng.integers(len(targets), size=count), rng.choice([1, -1], count)
-    size = np.where(rng.random(count) < 0.5, 10 ** rng.uniform(-4, -1, count), 10 ** rng.uniform(-1, 0.3, count))
+    """Each point once with a target too large, and half the sample later with the same target too small.
+
+    Half of the errors are as small as they can be; the rest run up to several times the value.
+    """
+    count = _POINTS * min(max(len(targets) // 6, 1), 5)
+    copy = data.rows(np.tile(rng.integers(data.size, size=count), 2))
+    owner, sign = np.tile(rng.integers(len(targets) or 1, size=count), 2), np.repeat([1, -1], count)
+    size = np.tile(10 ** np.where(rng.random(count) < 0.5, rng.uniform(-4, -1, count), rng.uniform(-1, 0.3, count)), 2)
     changed = {}
     for index, target in enumerate(targets):
         value = copy(target)
         if target.sort is BOOL:
             changed[target] = np.where(owner == index, TRUE - value, value)
             continue
-        step = np.abs(value) * np.abs(np.expm1(sign * size)) + 4 * copy.radii.get(target, 0)
-        step = np.maximum(np.rint(step), 1) if target.sort.is_whole else np.where(value == 0, size, step)
+        known = value[np.abs(value) < 1e100]
+        scale = np.minimum(np.abs(value), 1.5 * known.std() if len(known) else 0)
+        step = scale * np.abs(np.expm1(sign * size)) + 4 * copy.radii.get(target, 0)
+        step = np.maximum(np.rint(step), 1) if copy.is_whole(target) else np.where(value == 0, size, step)
         moved = np.maximum(value + sign * step, 0) if target.sort is NAT else value + sign * step
         changed[target] = np.where(owner == index, moved, value)
     return copy.changed(changed)
@@ -55,17 +62,20 @@ class Selector:
         self._wrong = _wrong_values(data.rows(np.flatnonzero(data.where(*space.hypotheses))), space.targets, rng)
         self._rejections: dict[Candidate, Array] = {}
         self._lengths: dict[Candidate, float] = {}
-        self._obvious = np.zeros(_WRONG_VALUES, dtype=bool)
+        self._obvious = np.zeros(self._wrong.size, dtype=bool)
+        for target in (target for target in space.targets if space.is_table and target.sort.is_number):
+            wrong, true = self._wrong(target), data(target)
+            self._obvious |= (wrong < np.fmin.reduce(true)) | (wrong > np.fmax.reduce(true))
         calls = [call for call in ground_calls([*data.known]) if call in data.known]
         meanings = [fact for fact in facts_about(calls) if fact.source is None]
-        self.take_for_granted(instance(f.goal, b) for f in meanings for b in bindings(f.goal, calls, f.function))
-
-    def take_for_granted(self, formulas: Iterable[Term]) -> None:
-        """What these reject earns a candidate nothing."""
-        for formula in formulas:
+        for formula in (instance(f.goal, b) for f in meanings for b in bindings(f.goal, calls, f.function)):
             # A call that is not a column would be computed afresh, and so give the true value away.
-            if all(call in self._wrong.known for call in ground_calls([formula]) if call.free and facts_about([call])):
-                self._obvious |= self._wrong(formula) == FALSE
+            if all(call in data.known for call in ground_calls([formula]) if call.free and facts_about([call])):
+                self.take_for_granted(formula)
+
+    def take_for_granted(self, formula: Term) -> None:
+        """What this rejects earns a candidate nothing."""
+        self._obvious |= self._wrong(formula) == FALSE
 
     def _rejected(self, candidate: Candidate) -> Array:
         if candidate not in self._rejections:
@@ -81,15 +91,30 @@ class Selector:
         rejected = np.array([self._rejected(candidate) for candidate in pool])
         lengths = np.array([self._lengths[candidate] for candidate in pool])
         alive, covered = np.arange(len(pool)), np.zeros_like(rejected[0])
+        is_sampled = not self.space.variables[0].sort.is_number
+        # Long statements about objects are many, and one that adds little has most likely been fitted to the sample.
+        needed = _LEAST_GAIN * (2 ** (lengths - 3) if is_sampled else np.ones(len(pool)))
         merits: dict[int, float] = {}
         while len(merits) < quota:
             gains = np.bitwise_count(rejected[alive] & ~covered).sum(axis=1)
-            alive, gains = alive[gains >= _LEAST_GAIN], gains[gains >= _LEAST_GAIN]
-            if not len(alive):
+            alive, gains = alive[gains > 0], gains[gains > 0]
+            # Closing the last gap around a value counts for more than narrowing a wide one.
+            closing = rejected[alive] & ~covered & np.roll(rejected[alive] | covered, len(covered) // 2, axis=1)
+            gains += _CLOSING * np.bitwise_count(closing).sum(axis=1)
+            is_enough = gains >= needed[alive]
+            if (
+                not is_enough.any()
+                and len(merits) < quota // 3
+                and not self.space.is_table
+                and needed.max() > _LEAST_GAIN
+            ):
+                needed = np.maximum(needed / 2, _LEAST_GAIN)
+                continue
+            if not is_enough.any():
                 break
-            scores = gains / lengths[alive] ** 2
+            scores = is_enough * gains / lengths[alive] ** 2
             best = int(alive[scores.argmax()])
-            merits[best] = float(scores.max()) / _WRONG_VALUES
+            merits[best] = float(scores.max()) / self._wrong.size
             covered |= rejected[best]
             for old in list(merits)[:-1]:
                 others = [index for index in merits if index != old]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +29,7 @@ class Space:
     hypotheses: tuple[Term, ...]
     """What every statement may assume."""
     quantities: tuple[Term, ...]
-    data: Callable[[Random], Sample]
+    data: Callable[[Random], Iterable[Sample]]
     """The points that generators start from, simplest first."""
     trials: Callable[[Random], Iterable[Sample]]
     """Many more points, which the finalists must survive."""
@@ -45,7 +47,11 @@ class Space:
     neighbours: Callable[[Sample, Random], Sample] | None = None
     """A point near each of the given ones, for climbing towards counterexamples."""
     is_table: bool = False
-    """The points are all the evidence that there will ever be, so chance has to be ruled out."""
+    """The points are all that there are, so a constant may be as large as they make it."""
+    is_scarce: bool = False
+    """No more points can be had to test on, so chance has to be ruled out."""
+    trial_pace: float = math.inf
+    """How many points of the trials are taken for each second of the budget."""
     quota: int = 10
     """The most statements to show."""
     weight: float = 1
@@ -84,6 +90,8 @@ class Brief:
     standing: Sequence[Candidate] = ()
     """The best statements so far, which new ones should improve on."""
     round: int = 0
+    memory: dict[Any, Any] = field(default_factory=dict)
+    """The generator's own, from round to round."""
     discarded: Counter[str] = field(default_factory=Counter)
     """Where the generator counts the candidates that it tried and did not yield, by reason."""
 
@@ -95,3 +103,5 @@ class Generator:
     applies: Callable[[Space], bool] = lambda space: bool(space.quantities)
     pace: int = 1000
     """How many candidates it is given for each second of the budget."""
+    is_exact: bool = False
+    """It confirms its few statements itself, in exact arithmetic, and all of them are shown."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from lakatos.generators.sample import Sample, is_comparison
 from lakatos.generators.space import Candidate, Space
+from lakatos.generators.wording import op_of
 from lakatos.language import operators as ops
 from lakatos.language.terms import Term
 from lakatos.verifiers.numeric.vectorised import Array
@@ -25,6 +26,8 @@ def point_text(space: Space, data: Sample, row: int) -> str:
 def _listed(space: Space, data: Sample, rows: Array) -> str:
     names = ", ".join(variable.name for variable in space.variables)
     points = list(dict.fromkeys(point_text(space, data, row) for row in rows[:20]))[:_LISTED]
+    if space.is_table:
+        return f"line{'s' * (len(points) > 1)} {', '.join(points)}"
     return f"{names if len(space.variables) == 1 else f'({names})'} = {', '.join(points)}"
 
 
@@ -36,7 +39,7 @@ def _classes(space: Space) -> list[Term]:
 
 def tightness(space: Space, data: Sample, candidate: Candidate) -> str:
     """Completes the words "it is tight". A strict inequality between integers is tight where the sides differ by 1."""
-    conclusion, op = candidate.conclusion, getattr(candidate.conclusion, "op", "")
+    conclusion, op = candidate.conclusion, op_of(candidate.conclusion)
     if not is_comparison(conclusion) or op in ("=", "!="):
         return ""
     lesser, greater = (np.abs(data(side)) for side in conclusion.parts)

@@ -7,17 +7,29 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import reduce
 
 from lakatos.language import operators as ops
-from lakatos.language.terms import App, Rational, Term, per_term, rebuilt
+from lakatos.language.terms import App, Num, Rational, Term, Var, per_term, rebuilt
 
 Weighted = tuple[Rational, Term]
+_LENGTHS = {"+": 0.2, "-": 0.21, "neg": 0.2, "floor": 0.2, "ceil": 0.2, "*": 0.49, "not": 0.1}
+
+
+def _is_decimal(value: Rational) -> bool:
+    return (value.denominator > 12 or value.denominator == 10 or abs(value.numerator) > 30) and (
+        value.denominator > 1 and 10**30 % value.denominator == 0
+    )
 
 
 def weighted_sum(parts: Iterable[Weighted]) -> Term:
-    """Like `ops.combination`, but each term stays whole, so that a sample still knows it. Negative ones go last."""
+    """Like `ops.combination`, but each term stays whole, so that a sample still knows it. A positive one goes first."""
     total: Term | None = None
-    for coefficient, term in sorted((part for part in parts if part[0]), key=lambda part: part[0] < 0):
+    kept = [part for part in parts if part[0]]
+    first = next((place for place, (coefficient, _) in enumerate(kept) if coefficient > 0), 0)
+    for coefficient, term in (*kept[first : first + 1], *kept[:first], *kept[first + 1 :]):
         top, bottom = abs(coefficient.numerator), coefficient.denominator
-        if term is ops.ONE:
+        if _is_decimal(coefficient):
+            piece: Term = Num.of(max(coefficient, -coefficient))
+            piece = piece if term is ops.ONE else ops.MUL(piece, term)
+        elif term is ops.ONE:
             piece = ops.number(max(coefficient, -coefficient))
         else:
             piece = term if top == 1 else ops.MUL(ops.number(top), term)
@@ -63,17 +75,36 @@ def tidied(term: Term) -> Term:
             return right.symbol(tidied(ops.ADD(left, right.parts[0])), right.parts[1])
         case App("*", (left, App("/", (top, bottom)))):
             return ops.DIV(tidied(ops.MUL(left, top)), bottom)
+        case App("/", (App("/", (top, inner)), outer)) if top.free:
+            return ops.DIV(top, tidied(ops.MUL(*((outer, inner) if outer.constant else (inner, outer)))))
         case App("*", _):
             return reduce(ops.MUL, [factor for factor in ops.operands("*", term) if factor is not ops.ONE] or [ops.ONE])
     return term
 
 
-def complexity(term: Term, quantities: Collection[Term]) -> float:
-    """About one for each quantity and each operation that a reader has to take in."""
+def _digits(value: Rational) -> int:
+    """As a whole number of the same length: 0.0037 is no harder to read than 37."""
+    if _is_decimal(value):
+        return int(str(int(abs(value) * 10**30)).rstrip("0")) * 2
+    return abs(value.numerator) * value.denominator
+
+
+def complexity(term: Term, quantities: Collection[Term], known: dict[Term, float] | None = None) -> float:
+    """About one for each quantity and each operation that a reader has to take in. `known` remembers subterms."""
+    if known is not None and term in known:
+        return known[term]
     if term.constant is not None:
-        return 0.3 * math.log2(1 + abs(term.constant.numerator) * term.constant.denominator)
-    if term in quantities:
-        return 1 + min(term.size, 20) / 20 if all(v.sort.is_number for v in term.free) else 1
-    op = getattr(term, "op", "")
-    own = 0.2 if op in ("+", "-", "neg", "floor", "ceil") or op in ops.COMPARE else 0.5
-    return own + sum(complexity(part, quantities) for part in term.parts)
+        length = 0.3 * math.log2(1 + _digits(term.constant))
+    elif term in quantities or any(not part.sort.is_number for part in term.parts if isinstance(part, Var)):
+        length = 1 + min(term.size, 20) / 20 * all(variable.sort.is_number for variable in term.free)
+    else:
+        op = op_of(term)
+        length = 0.2 if op in ops.COMPARE else _LENGTHS.get(op, 0.5)
+        length += sum(complexity(part, quantities, known) for part in term.parts)
+    if known is not None:
+        known[term] = length
+    return length
+
+
+def op_of(term: Term) -> str:
+    return term.op if isinstance(term, App) else ""

@@ -55,7 +55,6 @@ def _run(method: descent.Method, brief: Brief) -> Iterator[Candidate]:
         return
     values = np.array([data(feature) for feature in features])
     values[np.abs(values) > 1e290] = np.nan
-    has_constant = any(quantity.sort.is_whole for quantity in space.quantities) or not space.variables[0].sort.is_number
     tried: set[tuple[tuple[int, ...], Coefficients]] = set()
     for start, size in zip(range(0, brief.count, _BATCH), itertools.cycle(_SIZES)):
         sets = _draw(space, features, min(size, len(features)), min(_BATCH, brief.count - start), rng)
@@ -73,12 +72,13 @@ def _run(method: descent.Method, brief: Brief) -> Iterator[Candidate]:
             if not fresh or not known.any():
                 brief.discarded["duplicates" if known.any() else "trivial"] += 1
                 continue
-            fitter = Fitter(block if known.all() else block[:, known], has_constant)
+            fitter = Fitter(block if known.all() else block[:, known])
             rounded = next(filter(fitter.holds, fresh), None)
             tried.add((tuple(chosen), rounded or fresh[-1]))
             # One that fails beyond its minibatch goes on as it is, to be refuted and remembered.
             found = fitter.sharpened(rounded, rng.permutation(len(chosen)).tolist()) if rounded else (*fresh[-1], 0)
-            if found:
+            # Of one invariant alone, a sample of objects shows only how far the sample reaches.
+            if found and (np.count_nonzero(found[:-1]) > 1 or space.variables[0].sort.is_number):
                 terms = [*(features[index] for index in chosen), ops.ONE]
                 yield Candidate(space.hypotheses, nonnegative(zip(found, terms)))
             else:

@@ -26,11 +26,17 @@ def _coprime(entries: Sequence[int]) -> Coefficients:
     return tuple(entry // common for entry in entries)
 
 
+def _scale_for(limit: float, weights: Array) -> int:
+    """Where a limit is a simple fraction, the whole inequality is scaled up to reach it."""
+    scales = (k for k in (1, 2, 3, 4) if k * np.abs(weights).max() <= LARGEST)
+    return next((k for k in scales if abs(limit) < 1e6 and abs(k * limit - round(k * limit)) < 1e-9), 1)
+
+
 class Fitter:
     """Tests and tightens combinations of some features, given as an array (feature, point) without gaps."""
 
-    def __init__(self, features: Array, has_constant: bool):
-        self.features, self.most_constant = features, LARGEST * has_constant
+    def __init__(self, features: Array):
+        self.features = features
         self._error = _ROUNDING * np.abs(features)
 
     def _slack(self, weights: Array) -> Array:
@@ -39,7 +45,7 @@ class Fitter:
 
     def holds(self, rounded: Coefficients) -> bool:
         """Whether a small constant is enough to make the combination nonnegative."""
-        return bool(self._slack(np.array(rounded, float)).min() >= -min(self.most_constant, 2))
+        return bool(self._slack(np.array(rounded, float)).min() >= -2)
 
     def sharpened(self, rounded: Coefficients, order: Sequence[int]) -> Coefficients | None:
         """Lowers each coefficient in turn as far as it will go, and then the constant."""
@@ -51,15 +57,18 @@ class Fitter:
             if not weights[index] or not positive.any():
                 continue
             room = ((self._slack(weights) + constant)[positive] / feature[positive]).min()
-            # Where the limit is a simple fraction, the whole inequality is scaled up to reach it.
-            scale = next((k for k in (1, 2, 3, 4) if abs(k * room - round(k * room)) < 1e-9), 1)
-            scale = scale if scale * np.abs(weights).max() <= LARGEST else 1
+            scale = _scale_for(room, weights)
             weights, constant = weights * scale, constant * scale
             weights[index] -= math.floor(min(scale * room, 1000) + 1e-9)
+        weights *= _scale_for(self._slack(weights).min(), weights)
         least = self._slack(weights).min()
-        constant = -math.floor(least) if -self.most_constant <= least < self.most_constant + 1 else 0
+        constant = -math.floor(least) if abs(least) < 3 * LARGEST else 0
         found = _coprime([*map(int, weights), constant])
-        is_trivial = min(found[:-1]) >= 0 and self.features[weights != 0].min(initial=0) >= 0
+        is_trivial = (
+            min(found[:-1]) >= 0
+            and (constant >= 0 or np.count_nonzero(weights) > 1)
+            and self.features[weights != 0].min(initial=0) >= 0
+        )
         if least + constant < 0 or is_trivial or max(map(abs, found)) > 3 * LARGEST:
             return None
         is_identity = (np.abs(weights @ self.features + constant) <= np.abs(weights) @ self._error).all()

@@ -25,15 +25,15 @@ _STRIPS = {1: 2, 2: 24, 3: 8, 4: 4, 5: 3, 6: 3}
 
 def whole_points(
     variables: tuple[Var, ...], terms: Sequence[Term]
-) -> tuple[Callable[[Random], Sample], Callable[[Random], Iterator[Sample]]]:
+) -> tuple[Callable[[Random], Iterator[Sample]], Callable[[Random], Iterator[Sample]]]:
     """Every small tuple, and then huge ones: an estimate of primepi is enough to see a statement fail at 10^13."""
     length = len(variables)
     small, large = _BOXES[length]
     digits = 120 / max(length, 2)
 
-    def data(rng: Random) -> Sample:
+    def data(rng: Random) -> Iterator[Sample]:
         spread = [spread_tuples(length, count, size, rng) for count, size in ((700, 3), (200, 8), (300, digits))]
-        return Sample.measured(frame_of(variables, distinct(sorted_tuples(length, 2, small), *spread)), terms)
+        yield Sample.measured(frame_of(variables, distinct(sorted_tuples(length, 2, small), *spread)), terms)
 
     def trials(rng: Random) -> Iterator[Sample]:
         boxes = [sorted_tuples(length, 2, large), sorted_tuples(length, 2, _STRIPS[length], 3000)]

@@ -1,0 +1,91 @@
+"""`check --repair`: offers a false statement back mended, and tries a proved one without each of its hypotheses."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lakatos.api.discovery_checking import settled
+from lakatos.api.session import Session
+from lakatos.domains.registry import World
+from lakatos.errors import LakatosError
+from lakatos.generators import repair
+from lakatos.generators.sample import Sample
+from lakatos.generators.space import Space
+from lakatos.generators.subjects.near import around
+from lakatos.generators.trials import gathered
+from lakatos.kernel.obligations import read_point, world_of
+from lakatos.kernel.status import Status
+from lakatos.language.reader import read_statement
+from lakatos.language.statements import Goal, Statement
+from lakatos.ledger.entries import OUR_LANGUAGE, Entry, Record
+from lakatos.ledger.records import statement_in
+
+_ROUNDS = 3
+_OBJECTS = 6000
+
+
+def _with_witnesses(data: Sample, space: Space, failures: Sequence[tuple[Statement, Record]]) -> Sample:
+    points = [read_point(statement, record.witness) for statement, record in failures if record.witness]
+    if not points or space.is_table:
+        return data
+    return Sample.joined([data, Sample.exactly(points, data.known)])
+
+
+def _mended(session: Session, statement: Statement, record: Record, timeout: float) -> list[Record]:
+    goal, rng, start = statement.goal, np.random.default_rng(session.seed), time.monotonic()
+    try:
+        space = around(world_of(statement), goal)
+    except LakatosError:
+        return []
+    most = np.inf if goal.variables[0].sort.is_number else _OBJECTS
+    tables = (
+        gathered(space.data(rng), start + timeout / 2)[0] + gathered(space.trials(rng), start + timeout / 2, most)[0]
+    )
+    data, failures = Sample.joined(tables), [(statement, record)]
+    for _ in range(_ROUNDS):
+        data = _with_witnesses(data, space, failures)
+        offers = []
+        for place, candidate in enumerate(repair.repairs(space, goal, data), 1):
+            offered = replace(
+                statement, formula=Goal(goal.variables, candidate.hypotheses, candidate.conclusion).formula
+            )
+            offered = replace(offered, name=f"{record.name}.repair_{place}", source=None)
+            offers.append((offered, Entry.of(offered, repairs=record.name, remark=candidate.remark)))
+        records = settled(session, offers, time.monotonic() + timeout)
+        failures = [(s, r) for (s, _), r in zip(offers, records) if r.status is Status.FALSIFIED]
+        if not failures:
+            break
+    return [found for found in records if found.status not in (Status.FALSIFIED, Status.VACUOUS)]
+
+
+def _generalised(session: Session, statement: Statement, record: Record, timeout: float) -> list[Record]:
+    goal, trials = statement.goal, []
+    for place, hypothesis in enumerate(goal.hypotheses, 1):
+        wider = Goal(goal.variables, tuple(h for h in goal.hypotheses if h is not hypothesis), goal.conclusion)
+        tried = replace(statement, formula=wider.formula, name=f"{record.name}.without_{place}", source=None)
+        trials.append((tried, Entry.of(tried, repairs=record.name)))
+    records = settled(session, trials, time.monotonic() + timeout * max(len(trials) / session.pool.jobs, 1))
+    words = {
+        Status.FALSIFIED: "the hypothesis {} is needed",
+        Status.PROVED: "a generalisation: the hypothesis {} is not needed",
+        Status.CONDITIONAL: "without the hypothesis {}",
+    }
+    return [
+        replace(r, extra={**r.extra, "remark": words.get(r.status, "the hypothesis {} may not be needed").format(h)})
+        for r, h in zip(records, goal.hypotheses)
+    ]
+
+
+def repairs(session: Session, record: Record, timeout: float, world: World | None = None) -> list[Record]:
+    """The statements that come of one verdict. Each names the original in `repairs`, and explains itself in `remark`.
+
+    `world` is needed for a statement about a table or a plug-in's objects, which the ledger does not hold in full.
+    """
+    if record.entry.language != OUR_LANGUAGE or record.status not in (Status.FALSIFIED, Status.PROVED):
+        return []
+    statement = read_statement(record.entry.source_text, world) if world else statement_in(session.ledger, record.entry)
+    return (_mended if record.status is Status.FALSIFIED else _generalised)(session, statement, record, timeout)

@@ -1,0 +1,1 @@
+"""Sharp bounds and equations for a target, from enumerated expressions and from fitted ones."""

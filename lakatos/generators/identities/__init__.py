@@ -1,0 +1,1 @@
+"""Closed forms, recurrences and congruences of a sequence, in exact arithmetic."""
