@@ -58,8 +58,9 @@ def _conditions(space: Space, goal: Goal, data: Sample, failing: Array) -> Itera
         t for t in dict.fromkeys((*measures, *(() if numbers else space.quantities))) if t.size <= _LONGEST_CONDITION
     ]
     yield from (formula for found in space.properties for formula in (found, ops.negation(found)))
-    yield from thresholds(measures, data, failing)
     for measure in measures:
+        yield from (ends := list(thresholds([measure], data, failing)))
+        yield ops.any_of(*ends[::-1])
         if math.isfinite(value := float(data(measure)[failing][0])):
             yield ops.compare(measure, "!=", ops.number(simplest_between(value, value)))
     for x, y in itertools.combinations(numbers, 2):
@@ -70,7 +71,10 @@ def _conditions(space: Space, goal: Goal, data: Sample, failing: Array) -> Itera
         yield from (builtin("isprime")(variable), ops.NOT(builtin("isprime")(variable)))
         for modulus, op in itertools.product(_MODULI, ("=", "!=")):
             remainder = ops.MOD(variable, ops.number(modulus))
-            yield from (ops.compare(remainder, op, ops.number(value)) for value in range(modulus))
+            for residues in (ops.compare(remainder, op, ops.number(value)) for value in range(modulus)):
+                yield residues
+                if op == "=" and (left := failing & data.where(residues)).any():
+                    yield from (ops.all_of(end, residues) for end in thresholds([variable], data, left))
     if len(numbers) > 1:
         yield from (ops.all_of(*(ops.compare(v, op, ops.ZERO) for v in numbers)) for op in (">=", ">"))
 
@@ -82,7 +86,8 @@ def _hypothesis(space: Space, goal: Goal, data: Sample, failing: Array) -> Candi
         # A point at which the condition cannot be evaluated is not known to be kept out.
         if data.where(ops.negation(condition))[failing].all() and (kept := int((data.where(condition) & true).sum())):
             lost = int(true.sum()) - kept
-            is_restatement = set(condition.parts) >= {side for side in goal.conclusion.parts if side.free}
+            sides = {side for side in goal.conclusion.parts if side.free}
+            is_restatement = bool(sides) and any(set(part.parts) >= sides for part in (condition, *condition.parts))
             cost = math.log((lost + 1) / kept) + 0.4 * complexity(condition, ())
             costs[condition] = math.inf if is_restatement and not set(goal.variables) & {*condition.parts} else cost
     best = min(costs, key=costs.__getitem__, default=None)
@@ -120,7 +125,8 @@ def _loosened(space: Space, goal: Goal, data: Sample) -> Iterator[Candidate]:
             bound = shifted if right.constant is None else ops.number(right.constant + sign * added)
             yield Candidate(goal.hypotheses, relation(left, bound), remark=f"loosened by {added}")
         if factor := _settled_maximum(np.where(greater > 0, lesser / greater, np.nan), space.is_table):
-            bound = weighted_sum([(factor**sign, right)])
+            top, bottom = right.parts if op_of(right) == "/" and right.parts[1].constant else (right, ops.ONE)
+            bound = weighted_sum([(factor**sign / (bottom.constant or 1), top)])
             yield Candidate(goal.hypotheses, relation(left, bound), remark=f"loosened by a factor of {factor}")
 
 

@@ -73,6 +73,11 @@ class Selector:
             if all(call in data.known for call in ground_calls([formula]) if call.free and facts_about([call])):
                 self.take_for_granted(formula)
 
+    def coverage(self, candidates: Sequence[Candidate]) -> float:
+        """The share of the wrong values, of those that are not obviously so, which the statements reject."""
+        rejected = np.bitwise_or.reduce([self._rejected(candidate) for candidate in candidates])
+        return float(np.bitwise_count(rejected).sum() / np.count_nonzero(~self._obvious))
+
     def take_for_granted(self, formula: Term) -> None:
         """What this rejects earns a candidate nothing."""
         self._obvious |= self._wrong(formula) == FALSE

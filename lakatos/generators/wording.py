@@ -85,7 +85,7 @@ def tidied(term: Term) -> Term:
 def _digits(value: Rational) -> int:
     """As a whole number of the same length: 0.0037 is no harder to read than 37."""
     if _is_decimal(value):
-        return int(str(int(abs(value) * 10**30)).rstrip("0")) * 2
+        return int(str(abs(value.numerator) * 10**30 // value.denominator).rstrip("0")) * 2
     return abs(value.numerator) * value.denominator
 
 

@@ -58,7 +58,7 @@ def completed(
             if space.is_table
             else 0
         )
-        room *= np.count_nonzero(excess + error >= least) < _OFTEN
+        room *= int(np.count_nonzero(excess + error >= least) < _OFTEN)
         high = max(least + room, float((excess + error)[(excess - error).argmax()]))
         is_whole = bool(np.all(excess == np.rint(excess))) and not error.any()
         constant = simplest_between(least, math.floor(high) if is_whole else high)

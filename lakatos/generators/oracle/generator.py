@@ -13,7 +13,7 @@ from lakatos.arithmetic.limits import check_time
 from lakatos.generators.oracle import descent
 from lakatos.generators.oracle.rounding import Coefficients, Fitter, roundings
 from lakatos.generators.space import Brief, Candidate, Generator, Space
-from lakatos.generators.wording import complexity, nonnegative
+from lakatos.generators.wording import complexity, nonnegative, op_of
 from lakatos.language import operators as ops
 from lakatos.language.terms import Term, subterms
 from lakatos.verifiers.numeric.vectorised import Array
@@ -44,6 +44,14 @@ def _draw(space: Space, features: list[Term], size: int, count: int, rng: np.ran
     has_target = np.array([not set(space.targets).isdisjoint(subterms(feature)) for feature in features])
     keys[np.arange(count), np.where(has_target, keys, -np.inf).argmax(axis=1)] = np.inf
     return np.sort(np.argsort(-keys, axis=1)[:, :size], axis=1)
+
+
+def _is_irreducible(space: Space, terms: list[Term]) -> bool:
+    """Not a multiple of a shorter statement, nor a bound on one invariant, which shows only how far a sample reaches."""
+    if sum(term is not ops.ONE for term in terms) < (1 if space.variables[0].sort.is_number else 2):
+        return False
+    factors = [{f.parts[0] if op_of(f) == "^" else f for f in ops.operands("*", term)} for term in terms]
+    return len(terms) > 1 and not set.intersection(*factors)
 
 
 def _run(method: descent.Method, brief: Brief) -> Iterator[Candidate]:
@@ -77,9 +85,8 @@ def _run(method: descent.Method, brief: Brief) -> Iterator[Candidate]:
             tried.add((tuple(chosen), rounded or fresh[-1]))
             # One that fails beyond its minibatch goes on as it is, to be refuted and remembered.
             found = fitter.sharpened(rounded, rng.permutation(len(chosen)).tolist()) if rounded else (*fresh[-1], 0)
-            # Of one invariant alone, a sample of objects shows only how far the sample reaches.
-            if found and (np.count_nonzero(found[:-1]) > 1 or space.variables[0].sort.is_number):
-                terms = [*(features[index] for index in chosen), ops.ONE]
+            terms = [*(features[index] for index in chosen), ops.ONE]
+            if found and _is_irreducible(space, [term for c, term in zip(found, terms) if c]):
                 yield Candidate(space.hypotheses, nonnegative(zip(found, terms)))
             else:
                 brief.discarded["trivial"] += 1

@@ -15,7 +15,7 @@ from lakatos.generators.wording import summands, weighted_sum
 from lakatos.language import operators as ops
 from lakatos.language.normal_form import normal_form
 from lakatos.language.statements import Goal
-from lakatos.language.terms import Term, subterms
+from lakatos.language.terms import Bind, Term, subterms
 from lakatos.verifiers.instances import ground_calls
 from lakatos.verifiers.numeric import sampling
 
@@ -72,12 +72,14 @@ def around(world: World, goal: Goal, companions: Sequence[Term] | None = None) -
         found = number_space(world, goal, _distinct(goal, [*seeds, *others]))
     elif len(variables) == 1:
         others = objects.usual_terms(world, variables[0]) if companions is None else companions
-        found = objects.space(world, variables[0], list(dict.fromkeys((*seeds, *others))), goal.hypotheses)
+        measures = [part for part in subterms(*seeds[:1]) if isinstance(part, Bind) or variables[0] in part.parts]
+        terms = list(dict.fromkeys((*seeds, *others)))
+        found = objects.space(world, variables[0], terms, goal.hypotheses, measures[:1])
     else:
         raise LakatosError(f"the statement must be about one object, or about 1 to {_MOST_VARIABLES} numbers")
     own = set(subterms(goal.conclusion))
     targets = tuple(target for target in found.targets if target in own) or found.targets
-    return replace(found, seeds=tuple(seeds), targets=targets, generators=("oracle",), degree=2, quota=15)
+    return replace(found, seeds=tuple(seeds), targets=targets, generators=("oracle",), degree=2, quota=10)
 
 
 def _distinct(goal: Goal, terms: Sequence[Term]) -> list[Term]:

@@ -17,7 +17,7 @@ from lakatos.generators.space import Random, Space
 from lakatos.generators.subjects import graphs
 from lakatos.language.parser import parse_term
 from lakatos.language.sorts import BOOL
-from lakatos.language.terms import App, Term, Var, substitute, subterms
+from lakatos.language.terms import App, Bind, Term, Var, substitute, subterms
 from lakatos.verifiers.numeric.vectorised import Frame
 
 Batches = Callable[[Random], Iterable[Sequence[Any]]]
@@ -86,9 +86,12 @@ def space(
     if hypotheses is None:
         hypotheses = _parsed(world, variable, ["connected(G)", "order(G) >= 2"] if sort == "Graph" else [])
     calls = [part for part in subterms(*terms, *hypotheses) if variable in part.parts and part.free == {variable}]
-    columns = [t for t in dict.fromkeys((*calls, *terms)) if t.sort.is_number or t.sort is BOOL]
     # Of two ways to write one law, the first is kept, and a table's later columns are the likelier results.
     targets = targets or [term for term in terms[:: -1 if sort == "Row" else 1] if term not in hypotheses]
+
+    # Plain arithmetic on the calls is no column, so that it follows when a wrong value is put in a call's place.
+    costly = [term for term in terms if any(isinstance(part, Bind) for part in subterms(term))]
+    columns = [t for t in dict.fromkeys((*calls, *costly, *targets)) if t.sort.is_number or t.sort is BOOL]
 
     def measuring(batches: Batches) -> Callable[[Random], Iterator[Sample]]:
         def samples(rng: Random) -> Iterator[Sample]:
