@@ -64,8 +64,11 @@ def _loops(spaces: Sequence[Space], request: Request, seed: int, start: float) -
 
 def _refine(session: Session, loops: Sequence[Refinement], start: float, budget: float) -> None:
     session.progress.start("Conjecturing", ROUNDS * len(loops))
+    general_first = sorted(loops, key=lambda loop: -len(loop.space.variables))
     for round_ in range(ROUNDS):
-        for loop in session.progress.advancing(loops):
+        for place, loop in enumerate(session.progress.advancing(general_first)):
+            for other in general_first[:place] if round_ == ROUNDS - 1 else ():
+                loop.defer_to(other)
             with within(start + _GENERATING * budget - time.monotonic()):
                 loop.generate(round_)
             with within(start + _REFUTING * budget - time.monotonic()):

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from lakatos.arithmetic.limits import OutOfTime
+from lakatos.generators.consequences import instances
 from lakatos.generators.sample import Sample
 from lakatos.generators.selection import Choice, Selector
 from lakatos.generators.space import Brief, Candidate, Generator, Space
@@ -87,6 +88,12 @@ class Refinement:
         else:
             self.pool[candidate] = None
         self._seen.add(candidate)
+
+    def defer_to(self, other: Refinement) -> None:
+        """What follows at once from the other's statements, by putting terms for their variables, is not chosen."""
+        for candidate, _ in other.chosen:
+            for formula in instances(candidate, other.space.variables, self.space, self.data):
+                self.selector.take_for_granted(formula)
 
     def refute(self, is_last: bool) -> None:
         """Chooses and tests finalists until all of those chosen have passed. Past the deadline, no new one enters."""

@@ -15,9 +15,8 @@ import numpy as np
 from lakatos.domains.registry import facts_about
 from lakatos.generators.sample import Sample
 from lakatos.generators.space import Candidate, Random, Space
-from lakatos.kernel.classical import instance
 from lakatos.language.sorts import BOOL, NAT
-from lakatos.language.terms import Term
+from lakatos.language.terms import Term, substitute
 from lakatos.verifiers.instances import bindings, ground_calls
 from lakatos.verifiers.numeric.vectorised import FALSE, TRUE, Array
 
@@ -67,16 +66,17 @@ class Selector:
             wrong, true = self._wrong(target), data(target)
             self._obvious |= (wrong < np.fmin.reduce(true)) | (wrong > np.fmax.reduce(true))
         calls = [call for call in ground_calls([*data.known]) if call in data.known]
+        measured = {call.symbol for call in calls if call in space.targets}
         meanings = [fact for fact in facts_about(calls) if fact.source is None]
-        for formula in (instance(f.goal, b) for f in meanings for b in bindings(f.goal, calls, f.function)):
+        for formula in (substitute(f.goal.body, b) for f in meanings for b in bindings(f.goal, calls, f.function)):
             # A call that is not a column would be computed afresh, and so give the true value away.
-            if all(call in data.known for call in ground_calls([formula]) if call.free and facts_about([call])):
+            if all(call in data.known for call in ground_calls([formula]) if call.free and call.symbol in measured):
                 self.take_for_granted(formula)
 
     def coverage(self, candidates: Sequence[Candidate]) -> float:
         """The share of the wrong values, of those that are not obviously so, which the statements reject."""
         rejected = np.bitwise_or.reduce([self._rejected(candidate) for candidate in candidates])
-        return float(np.bitwise_count(rejected).sum() / np.count_nonzero(~self._obvious))
+        return float(np.bitwise_count(rejected & ~np.packbits(self._obvious)).sum() / np.count_nonzero(~self._obvious))
 
     def take_for_granted(self, formula: Term) -> None:
         """What this rejects earns a candidate nothing."""
@@ -85,7 +85,7 @@ class Selector:
     def _rejected(self, candidate: Candidate) -> Array:
         if candidate not in self._rejections:
             rejected = self._wrong.fails(candidate.hypotheses, candidate.conclusion)
-            self._rejections[candidate] = np.packbits(rejected & ~self._obvious)
+            self._rejections[candidate] = np.packbits(rejected)
             self._lengths[candidate] = candidate.complexity(self.space)
         return self._rejections[candidate]
 
@@ -93,7 +93,7 @@ class Selector:
         """Greedily, by what each adds for its length; then without those that later choices have made needless."""
         if not pool:
             return []
-        rejected = np.array([self._rejected(candidate) for candidate in pool])
+        rejected = np.array([self._rejected(candidate) for candidate in pool]) & ~np.packbits(self._obvious)
         lengths = np.array([self._lengths[candidate] for candidate in pool])
         alive, covered = np.arange(len(pool)), np.zeros_like(rejected[0])
         is_sampled = not self.space.variables[0].sort.is_number

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 
 import numpy as np
 
@@ -13,9 +13,10 @@ from lakatos.arithmetic.limits import check_time
 from lakatos.generators.oracle import descent
 from lakatos.generators.oracle.rounding import Coefficients, Fitter, roundings
 from lakatos.generators.space import Brief, Candidate, Generator, Space
+from lakatos.generators.subjects.symmetric import elementary
 from lakatos.generators.wording import complexity, nonnegative, op_of
 from lakatos.language import operators as ops
-from lakatos.language.terms import Term, subterms
+from lakatos.language.terms import Term, Var, subterms
 from lakatos.verifiers.numeric.vectorised import Array
 
 _BATCH = 250
@@ -24,6 +25,7 @@ _MOST_POINTS = 3000
 _MOST_FEATURES = 600
 _SIZES = (2, 3, 3, 3, 3, 4)
 _SCALES = (1, 2, 3, 4, 6)
+_symmetric = lru_cache(maxsize=8)(elementary)
 
 
 def features_of(space: Space) -> list[Term]:
@@ -46,9 +48,17 @@ def _draw(space: Space, features: list[Term], size: int, count: int, rng: np.ran
     return np.sort(np.argsort(-keys, axis=1)[:, :size], axis=1)
 
 
+def _variables_outside(term: Term, part: Term) -> bool:
+    return term is not part and (isinstance(term, Var) or any(_variables_outside(p, part) for p in term.parts))
+
+
 def _is_irreducible(space: Space, terms: list[Term]) -> bool:
-    """Not a multiple of a shorter statement, nor a bound on one invariant, which shows only how far a sample reaches."""
-    if sum(term is not ops.ONE for term in terms) < (1 if space.variables[0].sort.is_number else 2):
+    """Not a multiple of a shorter statement, nor one about a single quantity in disguise."""
+    if len(space.variables) > 1:
+        if not all(any(_variables_outside(term, e) for term in terms) for e in _symmetric(space.variables)):
+            return False
+    # A bound on one invariant of objects shows only how far the sample reaches.
+    elif not space.variables[0].sort.is_number and sum(term is not ops.ONE for term in terms) < 2:
         return False
     factors = [{f.parts[0] if op_of(f) == "^" else f for f in ops.operands("*", term)} for term in terms]
     return len(terms) > 1 and not set.intersection(*factors)
@@ -64,8 +74,9 @@ def _run(method: descent.Method, brief: Brief) -> Iterator[Candidate]:
     values = np.array([data(feature) for feature in features])
     values[np.abs(values) > 1e290] = np.nan
     tried: set[tuple[tuple[int, ...], Coefficients]] = set()
-    for start, size in zip(range(0, brief.count, _BATCH), itertools.cycle(_SIZES)):
-        sets = _draw(space, features, min(size, len(features)), min(_BATCH, brief.count - start), rng)
+    step = min(_BATCH, -(-brief.count // len(_SIZES)))
+    for start, size in zip(range(0, brief.count, step), itertools.cycle(_SIZES)):
+        sets = _draw(space, features, min(size, len(features)), min(step, brief.count - start), rng)
         points = (data.size * rng.random(_MINIBATCH) ** 2).astype(int)
         points[:8] = np.arange(8) % data.size
         batch = values[:, points][sets].transpose(0, 2, 1)
