@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import pairwise
 from typing import Any
 
-from flint import ctx, fmpz_mat, fmpz_poly
+from flint import arb, ctx, fmpq, fmpq_poly, fmpz_mat, fmpz_poly
 
 from lakatos.arithmetic import reals
 from lakatos.arithmetic.limits import Undecided, check_time
 from lakatos.arithmetic.reals import Height, Number, Rational
 
 MAX_ORDER = 400
-_MAX_ISOLATION_WORK = 2**21
+_MAX_WORK = 2**23
 
 
 def symmetric_eigenvalues(matrix: Sequence[Sequence[Rational]]) -> list[Number]:
@@ -44,20 +45,54 @@ def _roots(coefficients: tuple[int, ...]) -> list[Number]:
         c, b, _ = coefficients
         return [(reals.root(b * b - 4 * c, 2) * side - b) * Fraction(1, 2) for side in (-1, 1)]
     # No root is larger than the square root of the sum of the squares of them all.
-    squares = coefficients[-2] ** 2 - 2 * coefficients[-3]
-    bits = squares.bit_length() // 2 + 1
+    bits = (coefficients[-2] ** 2 - 2 * coefficients[-3]).bit_length() // 2 + 1
+    polynomial = fmpz_poly(list(coefficients))
 
-    def root(index: int) -> Number:
+    def root(index: int, ends: tuple[Any, Any]) -> Number:
         key = ("eigenvalue", coefficients, index)
-        height = Height(bits, 0, frozenset([(key, degree)]))
-        return reals.atom(key, (), lambda: _isolated(coefficients, ctx.prec)[index], height)
+        return reals.atom(key, (), partial(_enclosed, polynomial, *ends), Height(bits, 0, frozenset([(key, degree)])))
 
-    return [root(index) for index in range(degree)]
+    return [root(index, ends) for index, ends in enumerate(_isolated(polynomial, 2**bits))]
 
 
-@lru_cache(maxsize=64)
-def _isolated(coefficients: tuple[int, ...], precision: int) -> list[Any]:
-    if precision * len(coefficients) > _MAX_ISOLATION_WORK:
-        raise Undecided("eigenvalues are too close to tell apart")
-    balls = [z.real for z, _ in fmpz_poly(list(coefficients)).complex_roots()]
-    return sorted(balls, key=lambda ball: ball.mid())
+def _isolated(polynomial: Any, bound: int) -> Iterator[tuple[Any, Any]]:
+    """An interval around each root, in order. Descartes's rule of signs counts exactly when every root is real."""
+    rational = fmpq_poly(polynomial)
+    pending = [(fmpq(-bound), fmpq(bound), polynomial.degree(), 0)]
+    while pending:
+        low, high, above_low, above_high = pending.pop()
+        if above_low - above_high == 1:
+            yield low, high
+        elif above_low > above_high:
+            check_time()
+            middle = (low + high) / 2
+            signs = [c > 0 for c in rational(fmpq_poly([middle, 1])).numer().coeffs() if c]
+            above = sum(a != b for a, b in pairwise(signs))
+            pending += [(middle, high, above, above_high), (low, middle, above_low, above)]
+
+
+def _enclosed(polynomial: Any, low: Any, high: Any) -> Any:
+    """The one root between two rationals, by Newton's method with halving as a safeguard.
+
+    From any point, some root is within `degree` Newton steps. Once that ball lies between the ends, it holds this root.
+    """
+    degree, derivative, tolerance = polynomial.degree(), polynomial.derivative(), arb(2) ** -ctx.prec
+    precision = ctx.prec + polynomial.height_bits() + 4 * degree + 64
+    starts_negative, left, right = polynomial(low) < 0, low, high
+    x, stride = (low + high) / 2, high - low
+    while precision * degree < _MAX_WORK:
+        check_time()
+        with ctx.workprec(precision):
+            value = polynomial(point := arb(x))
+            step = value / derivative(point)
+            ball = point + arb(0, 1) * degree * step
+            if ball.rad() < tolerance and arb(low) < ball < arb(high):
+                return ball
+            if not (value < 0 or value > 0):
+                precision *= 2
+                continue
+            left, right = (x, right) if (value < 0) == starts_negative else (left, x)
+            guess = (point - step).mid().fmpq() if step.is_finite() else left
+        following = guess if left < guess < right and 2 * abs(guess - x) < stride else (left + right) / 2
+        x, stride = following, abs(following - x)
+    raise Undecided("eigenvalues are too close to tell apart")

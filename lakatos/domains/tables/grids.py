@@ -99,7 +99,9 @@ def read_workbook(path: Path) -> Grid:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+        sheets = [
+            sheet for sheet in (book.get_sheet_by_name(name, load_merged_cells=False) for name in names) if sheet.height
+        ]
     except OSError as error:
         raise InputError(error.strerror or str(error), str(path)) from None
     except CalamineError as error:
