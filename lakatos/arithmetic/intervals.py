@@ -29,7 +29,11 @@ class Interval(NamedTuple):
         low, high = self.low, self.high
         if low > high or (low == high and (self.low_open or self.high_open)):
             return frozenset()
-        zero = not self.nonzero and (low < 0 or (low == 0 and not self.low_open)) and (high > 0 or (high == 0 and not self.high_open))
+        zero = (
+            not self.nonzero
+            and (low < 0 or (low == 0 and not self.low_open))
+            and (high > 0 or (high == 0 and not self.high_open))
+        )
         return _SIGNS[low < 0, zero, high > 0]
 
     @property
@@ -40,7 +44,9 @@ class Interval(NamedTuple):
         low, low_open = max((self.low, self.low_open), (other.low, other.low_open))
         high, high_closed = min((self.high, not self.high_open), (other.high, not other.high_open))
         nonzero = self.nonzero or other.nonzero
-        return Interval(low, high, low_open or (nonzero and low == 0), not high_closed or (nonzero and high == 0), nonzero)
+        return Interval(
+            low, high, low_open or (nonzero and low == 0), not high_closed or (nonzero and high == 0), nonzero
+        )
 
     def whole(self) -> Interval:
         """The tightest interval with the same integers."""
@@ -79,7 +85,11 @@ class Interval(NamedTuple):
     def power(self, n: int) -> Interval:
         """For n >= 0."""
         if n == 0 or any(not isinstance(x, float) and reals.bits(x) * n > 64 * _POINT_BITS for x, _ in self.ends):
-            return Interval(0 if n % 2 == 0 or self.low >= 0 else -math.inf, nonzero=0 not in self.signs) if n else point(1)
+            return (
+                Interval(0 if n % 2 == 0 or self.low >= 0 else -math.inf, nonzero=0 not in self.signs)
+                if n
+                else point(1)
+            )
         corners: list[tuple[End, bool]] = [(x**n, is_open) for x, is_open in self.ends]
         return _spanning(corners + [(0, False)] * (self.low < 0 < self.high), 0 not in self.signs)
 

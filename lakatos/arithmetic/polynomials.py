@@ -63,7 +63,13 @@ def divisors_in(term: Term) -> tuple[Term, ...]:
     """What must not be zero for the term to equal its quotient of polynomials."""
     if term.constant is not None or not (isinstance(term, App) and is_arithmetic(term)):
         return ()
-    own = term.parts[1:] if term.op == "/" else term.parts[:1] if term.op == "^" and (term.parts[1].constant or 0) < 0 else ()
+    own = (
+        term.parts[1:]
+        if term.op == "/"
+        else term.parts[:1]
+        if term.op == "^" and (term.parts[1].constant or 0) < 0
+        else ()
+    )
     inner = (divisor for part in term.parts for divisor in divisors_in(part))
     return tuple(dict.fromkeys((*inner, *(divisor for divisor in own if not divisor.constant))))
 
@@ -160,7 +166,10 @@ class Ring:
             layers, (p, q) = self.in_powers_of(polynomial, atom), self.fraction(radicand)
             if (most := (len(layers) - 1) // degree) > 0:
                 powers = [times(_power(p, j), _power(q, most - j)) for j in range(most + 1)]
-                raised = (times(layer, powers[j // degree]) * self.unknowns[atom] ** (j % degree) for j, layer in enumerate(layers))
+                raised = (
+                    times(layer, powers[j // degree]) * self.unknowns[atom] ** (j % degree)
+                    for j, layer in enumerate(layers)
+                )
                 polynomial, bottom = sum(raised, self.constant(0)), bottom * powers[0]
         return polynomial, bottom
 

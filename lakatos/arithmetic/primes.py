@@ -62,6 +62,7 @@ def nth_prime(n: int) -> int:
     # Rosser: the nth prime is below n(log n + log log n) from n = 6.
     if n > 10**7:
         raise Undecided("prime(n) is computed only up to n = 10^7")
+    check_size(n // 4)
     return int(primes_up_to(int(n * (math.log(n + 5) + math.log(math.log(n + 5)))) + 6)[n - 1])
 
 

@@ -17,7 +17,7 @@ from weakref import WeakValueDictionary
 
 from flint import arb, ctx, fmpq, fmpz
 
-from lakatos.arithmetic.limits import Undecided, Undefined, check_size, check_time
+from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, check_size, check_time
 
 Rational = int | Fraction
 _PRECISIONS = (80, 320, 1280, 5120)
@@ -159,6 +159,20 @@ def sign(x: Number) -> int:
         precision *= 4
         if precision > (4 * _MAX_PRECISION if separation < _MAX_PRECISION else _PRECISIONS[-1]):
             raise Undecided("two numbers are too close to tell apart")
+
+
+def larger(a: Number, b: Number) -> Number:
+    """Even of two that cannot be told apart."""
+    try:
+        return a if sign(a - b) >= 0 else b
+    except OutOfTime:
+        raise
+    except Undecided:
+        return atom("max", (a, b), arb.max)
+
+
+def smaller(a: Number, b: Number) -> Number:
+    return -larger(-a, -b)
 
 
 def _order(a: Number, b: Number) -> int:

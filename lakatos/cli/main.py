@@ -1,6 +1,7 @@
 """The `lakatos` command."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -18,7 +19,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (discover.discover, check.check, prove.prove, reading.status, reading.show, reading.export, installation.doctor, installation.setup):
+for command in (
+    discover.discover,
+    check.check,
+    prove.prove,
+    reading.status,
+    reading.show,
+    reading.export,
+    installation.doctor,
+    installation.setup,
+):
     app.command()(command)
 
 
@@ -41,6 +51,8 @@ def main() -> None:
     # The work is spread over processes; threads inside numpy would only slow its start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # A batch allocates millions of small objects, and hardly any cycles.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="lakatos")

@@ -68,10 +68,10 @@ def export(
     ledger: LedgerFile = DEFAULT_LEDGER,
 ) -> None:
     """Write statements for Lean or another tool."""
-    from lakatos.api import exporting
+    from lakatos.api.exporting import export
     from lakatos.cli.output import note
 
-    done = exporting.export(to, names or (), out=out, status=only or (), ledger=ledger, timeout=timeout, progress=True)
+    done = export(to, names or (), out=out, status=only or (), ledger=ledger, timeout=timeout, progress=True)
     if as_json:
         print(json.dumps(asdict(done), default=str))
     note(done)

@@ -40,6 +40,9 @@ class Bound:
     def term(self) -> Term:
         return _formula(self.text)
 
+    def formula(self, function: str) -> str:
+        return f"x >= {self.start} -> {function}(x) {'<=' if self.is_upper else '>='} {self.text}"
+
 
 class Estimate(NamedTuple):
     values: Interval = EVERYTHING
@@ -56,7 +59,9 @@ class Estimate(NamedTuple):
             return image(exact, argument, self.strictly).meet(self.values)
         if self.on_ball and not isinstance(argument.low, float) and not isinstance(argument.high, float):
             with ctx.workprec(64):
-                return from_ball(self.on_ball(reals.ball(argument.low).union(reals.ball(argument.high)))).meet(self.values)
+                return from_ball(self.on_ball(reals.ball(argument.low).union(reals.ball(argument.high)))).meet(
+                    self.values
+                )
         return self.values
 
     @property
@@ -66,7 +71,9 @@ class Estimate(NamedTuple):
     def bounds_from(self, least: reals.Rational | float) -> tuple[Bound | None, Bound | None]:
         """The sharpest lower and upper bound that hold for every argument from `least` on."""
         usable = [bound for bound in self.bounds if bound.start <= least]
-        return next((b for b in usable[::-1] if not b.is_upper), None), next((b for b in usable[::-1] if b.is_upper), None)
+        return next((b for b in usable[::-1] if not b.is_upper), None), next(
+            (b for b in usable[::-1] if b.is_upper), None
+        )
 
 
 def _between(name: str, low: str, high: str, start: int = 1) -> list[Bound]:
@@ -117,7 +124,10 @@ ESTIMATES: dict[str, Estimate] = {
     "fibonacci": Estimate(increases=True),
     "mobius": Estimate(_UNIT),
     "liouville": Estimate(_UNIT),
-    "totient": Estimate(_FROM_ONE, bounds=[*_between("totient", "1", "x"), Bound("totient_root", 7, False, "x^(1/2)", "Kendall and Osborn 1965")]),
+    "totient": Estimate(
+        _FROM_ONE,
+        bounds=[*_between("totient", "1", "x"), Bound("totient_root", 7, False, "x^(1/2)", "Kendall and Osborn 1965")],
+    ),
     "divisor_sigma": Estimate(_FROM_ONE, bounds=_between("divisor_sigma", "x", "x*(1 + log(x))")),
     "divisor_count": Estimate(_FROM_ONE, bounds=_between("divisor_count", "1", "2*x^(1/2)")),
     "primeomega": Estimate(bounds=_between("primeomega", "1", "1.4427*log(x)", 2)),

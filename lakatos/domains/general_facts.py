@@ -1,4 +1,4 @@
-"""Known facts about powers, which are operators and so have no entry of their own."""
+"""Known facts about powers and remainders, which are operators and so have no entry of their own."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ _TEXTS = {
     "power_monotone": "forall x, y, z in Real: x > 0 and y < z -> (x > 1 -> x^y < x^z) and (x < 1 -> x^y > x^z)",
     "power_step": "forall x, y, z in Real: z = y + 1 and (x > 0 or y >= 0) -> x^z = x*x^y",
     "power_of_larger": "forall x, w, y in Real: 0 <= x < w and y > 0 -> x^y < w^y",
+    "multiple": "forall q, b in Int: b != 0 -> (q*b) % b = 0",
     "power_of_minus_one": "forall x in Real, n in Int: x = -1 -> x^n*x^n = 1",
 }
 GENERAL_FACTS = {name: Fact(name, text) for name, text in _TEXTS.items()}

@@ -7,10 +7,11 @@ from fractions import Fraction
 
 from lakatos.arithmetic import primes
 from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, within
-from lakatos.arithmetic.polynomials import Ring, atoms_of, coefficients, divisors_in, is_arithmetic
+from lakatos.arithmetic.polynomials import Ring, as_root, atoms_of, coefficients, divisors_in, is_arithmetic
 from lakatos.arithmetic.reals import Real
 from lakatos.kernel.evaluation import evaluate
 from lakatos.language import operators as ops
+from lakatos.language.definedness import is_nonnegative
 from lakatos.language.sorts import BOOL
 from lakatos.language.terms import QUANTIFIERS, App, Bind, Rational, Term, fresh, per_term, rebuilt, substitute
 
@@ -44,7 +45,9 @@ def canonical(term: Term) -> Term:
     term = rebuilt(term, canonical)
     if is_arithmetic(term) or (isinstance(term, App) and term.op in ops.COMPARE):
         return term
-    if isinstance(term, App) and term.op != "if":
+    # Multiplying out would hide why a radicand such as (a - b)^2 is not negative.
+    is_evident = (root := as_root(term)) and is_nonnegative(root[0]) and not is_nonnegative(expanded(root[0]))
+    if isinstance(term, App) and term.op != "if" and not is_evident:
         term = rebuilt(term, expanded)
     if not term.free and (value := _value(term)):
         return value

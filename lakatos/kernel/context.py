@@ -191,8 +191,9 @@ class Context:
         difference = left if right is ops.ZERO else ops.SUB(left, right)
         allowed = allowed.whole() if difference.sort.is_whole else allowed
         self._narrow(difference, allowed)
-        if right.constant:
-            self._narrow(left, allowed.plus(point(right.constant)))
+        for side, other, by in ((left, right, allowed), (right, left, allowed.negated())):
+            if side.constant is None and other is not ops.ZERO and other.size < _SMALL:
+                self._narrow(side, by.plus(self.ranges.of(other)))
         if self.ranges.is_regular(difference) and (form := _affine(difference)):
             self._recorded.add(literal)
             if 0 not in signs:

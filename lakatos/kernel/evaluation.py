@@ -8,15 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from lakatos.arithmetic import elementary, reals
+from lakatos.arithmetic.intervals import from_ball
 from lakatos.arithmetic.limits import MAX_BITS, OutOfTime, Undecided, Undefined, check_size, check_time, cite
 from lakatos.arithmetic.reals import Number, Real
-from lakatos.arithmetic.intervals import from_ball
-from lakatos.domains.estimates import ESTIMATES, X
 from lakatos.domains.declarations import Function
+from lakatos.domains.estimates import ESTIMATES, X
 from lakatos.language.definitions import Definition
 from lakatos.language.operators import COMPARE, number
 from lakatos.language.sorts import NAT, Sort
@@ -201,9 +201,9 @@ def _binder(term: Bind) -> _Compiled:
             for value in values:
                 result = _multiply(result, value)
             return result
-        extreme: Number | None = (min if kind == "min" else max)(values, key=reals.BY_VALUE, default=None)
-        if extreme is None:
+        if (first := next(values, None)) is None:
             raise Undefined
+        extreme: Number = reduce(reals.smaller if kind == "min" else reals.larger, values, first)
         return extreme
 
     return quantify if kind in QUANTIFIERS else aggregate

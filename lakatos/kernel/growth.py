@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lakatos.arithmetic import elementary
-from lakatos.arithmetic.intervals import POSITIVE, End, Interval, enclosing, image, point
+from lakatos.arithmetic.intervals import POSITIVE, End, Interval, enclosing, hull, image, point
 from lakatos.domains.estimates import ESTIMATES, Bound, X
 from lakatos.kernel.canonical import canonical
 from lakatos.kernel.classical import plain
@@ -25,7 +25,7 @@ from lakatos.language.terms import App, Rational, Term, Var, substitute
 LEAST_LARGE = 3
 """An unbounded variable starts here or later, so that its logarithm is above 1."""
 _Monomial = tuple[Rational, ...]
-"""The exponents of x1, log x1, x2, log x2 and so on, where x1 >= x2 >= ..."""
+"""The exponents of x1, log x1, x2, log x2 and so on, where x1 >= x2 >= ...; then of log(x1*x2), log(x1*x2*x3), ..."""
 
 
 class _Value(NamedTuple):
@@ -69,18 +69,27 @@ class Growth(Ranges):
         lows = [Fraction(box[variable].low) for variable in large]
         self.starts: tuple[Rational, ...] = tuple(max(lows[i:]) for i in range(len(lows)))
         assert all(start >= LEAST_LARGE for start in self.starts)
-        self.unit: _Monomial = (0,) * (2 * len(large))
+        self.unit: _Monomial = (0,) * max(3 * len(large) - 1, 0)
         self._values: dict[Term, _Value] = {}
 
     def gap(self, left: Term, right: Term) -> Interval:
         """Only its signs are meaningful."""
         direct = super().gap(left, right)
-        if len(direct.signs) < 2 or (direct.signs != {-1, 0, 1} and not self.large):
+        if len(direct.signs) < 2:
             return direct
         signs = direct.signs & self._value(ops.SUB(left, right)).factor.signs
         return Interval(min(signs), max(signs), nonzero=0 not in signs) if signs else direct
 
+    def _folded(self, value: _Value) -> _Value:
+        """Without logarithms of products: log(x1*...*xk) is between log x1 and k times that."""
+        plain_part, products = value.monomial[: 2 * len(self.large)], value.monomial[2 * len(self.large) :]
+        factor = value.factor
+        for k, e in enumerate(products, 2):
+            factor = factor.times(hull([point(1), enclosing(elementary.power, k, e)])) if e else factor
+        return _Value((plain_part[0], plain_part[1] + sum(products), *plain_part[2:], *(0 for _ in products)), factor)
+
     def _size(self, monomial: _Monomial) -> Interval:
+        monomial = monomial[: 2 * len(self.large)]
         inverse = _supremum(self.starts, tuple(-e for e in monomial))
         return Interval(
             0 if isinstance(inverse, float) else 1 / Fraction(inverse), _supremum(self.starts, monomial)
@@ -89,7 +98,8 @@ class Growth(Ranges):
     def _relative(self, value: _Value, monomial: _Monomial) -> Interval:
         if value.monomial == monomial:
             return value.factor
-        return value.factor.times(self._size(tuple(a - b for a, b in zip(value.monomial, monomial))))
+        ratio = self._folded(_Value(tuple(a - b for a, b in zip(value.monomial, monomial)), value.factor))
+        return ratio.factor.times(self._size(ratio.monomial))
 
     def _value(self, term: Term) -> _Value:
         if term not in self._values:
@@ -106,7 +116,11 @@ class Growth(Ranges):
                 return self._value(inner)._replace(factor=self._value(inner).factor.negated())
             case App("+" | "-" as op, (left, right)):
                 a, b = self._value(left), self._value(right if op == "+" else ops.NEG(right))
-                largest = max(a.monomial, b.monomial) if b.factor.signs != {0} else a.monomial
+                largest = (
+                    max(a, b, key=lambda value: self._folded(value).monomial).monomial
+                    if b.factor.signs != {0}
+                    else a.monomial
+                )
                 return _Value(largest, self._relative(a, largest).plus(self._relative(b, largest)))
             case App("*" | "/" as op, (left, right)):
                 a, b = self._value(left), self._value(right if op == "*" else ops.power(right, -1))
@@ -127,11 +141,19 @@ class Growth(Ranges):
     def _log(self, value: _Value) -> _Value | None:
         if value.factor.signs != {1}:
             return None
+        value = self._folded(value)
         constant = _Value(self.unit, image(elementary.log, value.factor))
         if not any(value.monomial):
             return constant
         leading = self._single(next(i for i, e in enumerate(value.monomial) if e) | 1)
-        total = self._relative(constant, leading)
+        powers = value.monomial[: 2 * len(self.large) : 2]
+        if (k := powers.count(powers[0])) > 1 and powers[0] and powers[k - 1] == powers[0] and not any(powers[k:]):
+            # A power of a product keeps its logarithm whole, so that it can cancel.
+            leading = self._single(2 * len(self.large) + k - 2)
+            rest = tuple(0 if place % 2 == 0 else e for place, e in enumerate(value.monomial))
+            value, total = _Value(rest, value.factor), self._relative(constant, leading).plus(point(powers[0]))
+        else:
+            total = self._relative(constant, leading)
         for place, e in enumerate(value.monomial):
             share = self._relative(_Value(self._single(place | 1), point(e)), leading) if e else point(0)
             if place % 2 and e:

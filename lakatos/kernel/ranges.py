@@ -17,7 +17,7 @@ from lakatos.kernel.evaluation import evaluate
 from lakatos.language import operators as ops
 from lakatos.language.definedness import requirement
 from lakatos.language.sorts import NAT
-from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var
+from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var, per_term
 
 ALLOWED_SIGNS = {relation: frozenset(s for s in (-1, 0, 1) if test(s, 0)) for relation, test in ops.COMPARE.items()}
 
@@ -93,10 +93,11 @@ class Ranges:
         if not all(arg.sort.is_number for arg in term.parts):
             return EVERYTHING
         args = [self.of(arg) for arg in term.parts]
-        variables = [Var.of(str(i), arg.sort) for i, arg in enumerate(term.parts)]
+
+        variables = [part for part in _general(term).parts if isinstance(part, Var)]
 
         def exact(*values: intervals.End) -> Fraction:
-            value: Fraction = evaluate(function(*variables), dict(zip(variables, values)))
+            value: Fraction = evaluate(_general(term), dict(zip(variables, values)))
             return value
 
         if all(arg.low == arg.high for arg in args):
@@ -105,6 +106,13 @@ class Ranges:
         if estimate and self.decide(canonical(plain(requirement(term)))):
             return estimate.over(exact, args[0])
         return EVERYTHING
+
+
+@per_term
+def _general(call: Term) -> Term:
+    """The same function, of variables."""
+    assert isinstance(call, App)
+    return call.symbol(*(Var.of(str(i), arg.sort) for i, arg in enumerate(call.parts)))
 
 
 def _quotient(a: Interval, b: Interval) -> Interval:

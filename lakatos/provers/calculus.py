@@ -18,8 +18,9 @@ from lakatos.language import operators as ops
 from lakatos.language.sorts import REAL
 from lakatos.language.terms import App, Term, Var, fresh, substitute, subterms
 from lakatos.provers.covering import by_boxes
-from lakatos.provers.draft import Draft, Tactic, written
+from lakatos.provers.draft import Draft, Tactic, by_identity, written
 from lakatos.provers.inequalities import strategy
+from lakatos.provers.inequalities.cases import refute_with
 from lakatos.provers.inequalities.targets import Target, factored
 from lakatos.provers.samples import sign_of_term
 from lakatos.verifiers.numeric.vectorised import Frame
@@ -59,11 +60,9 @@ def _from_anchor(draft: Draft, target: Target, x: Var, anchor: Term, side: int, 
     if sign_of_term(points, slope.term) not in (0, 1):
         raise Rejected("it is not monotone there")
     draft.need(start.aim, partial(prove, target=start, depth=depth + 1))
-
-    def at_anchor(inner: Draft) -> None:
-        inner.identity(target.term, start.term, where=[(x, anchor)])
-
-    draft.need(ops.compare(x, ">" if side > 0 else "<", anchor), at_anchor)
+    draft.need(
+        ops.compare(x, ">" if side > 0 else "<", anchor), by_identity(target.term, start.term, where=[(x, anchor)])
+    )
     low, high = (anchor, x)[::side]
     step = written(
         {
@@ -98,8 +97,11 @@ def _anchors(draft: Draft, target: Target, x: Var) -> tuple[list[Term], list[Ter
     ]
     guesses = [
         *ends,
-        *closed,
-        *(ops.number(n) for n in (0, 1, -1, 2) if found.low <= n <= found.high),
+        *(
+            term
+            for term in (*closed, *map(ops.number, (0, 1, -1, 2)))
+            if found.low - 1e-9 <= Frame({}, 1)(term)[0] <= found.high + 1e-9
+        ),
         *(v for v in sorted(target.term.free, key=str) if v is not x),
     ]
     signs = {
@@ -114,37 +116,35 @@ def _anchors(draft: Draft, target: Target, x: Var) -> tuple[list[Term], list[Ter
 
 def _ways(draft: Draft, target: Target, x: Var, depth: int, cuts: int) -> Iterator[Tactic]:
     zeros, ends = _anchors(draft, target, x)
-    found, again = draft.context.ranges.of(x), partial(prove, target=target, depth=depth, first=x, cuts=cuts + 1)
+    again = partial(prove, target=target, depth=depth, first=x, cuts=cuts + 1)
     for anchor in (*zeros, *ends):
         signs = draft.signs(ops.SUB(x, anchor))
         if {-1, 1} <= signs and anchor in zeros:
-            yield lambda inner: inner.by_cases(ops.compare(x, "<", anchor), again)  # noqa: B023
+            yield partial(Draft.by_cases, case=ops.compare(x, "<", anchor), tactic=again)
         elif not {-1, 1} <= signs:
             yield partial(_from_anchor, target=target, x=x, anchor=anchor, side=-1 if -1 in signs else 1, depth=depth)
     if len(target.term.free) > 1 or cuts > 3:
         return
     if not zeros:
         yield by_boxes
-    # Cut off a neighbourhood of an anchor, or a tail, on which the term is monotone.
-    point = fresh("t", REAL, set(draft.context.variables))
+    if cut := _cut(draft, target, x, zeros):
+        yield partial(Draft.by_cases, case=cut, tactic=again)
+
+
+def _cut(draft: Draft, target: Target, x: Var, zeros: list[Term]) -> Term | None:
+    """A comparison that cuts off a neighbourhood of a zero, or else a tail, on which the term is monotone."""
+    found, point = draft.context.ranges.of(x), fresh("t", REAL, set(draft.context.variables))
     slope = _slope(target.term, x, point)
-    for start in [end for end in found[:2] if not isinstance(end, float) and ops.number(end) in zeros][:1] or [
-        end for end in found[:2] if isinstance(end, float)
-    ][:1]:
-        side = 1 if start == found.low else -1
-        for distance in sorted(_CUTS, reverse=not isinstance(start, float)):
-            at = start + side * distance if not isinstance(start, float) else -side * distance
-            stretch = (
-                np.linspace(float(start), float(at), 60)[1:]
-                if math.isfinite(start)
-                else float(at) * np.geomspace(1, 50, 60)
-            )
-            wanted = side if math.isfinite(start) else -side
-            if found.low < at < found.high and sign_of_term(Frame({point: stretch}, len(stretch)), slope) == wanted:
-                yield lambda inner: inner.by_cases(
-                    ops.compare(x, "<=" if side > 0 else "<", ops.number(Fraction(at))), again
-                )  # noqa: B023
-                break
+    start = float(Frame({}, 1)(zeros[0])[0]) if zeros else next((end for end in found[:2] if isinstance(end, float)), 0)
+    side = 1 if start < found.low + 1e-9 else -1
+    for distance in sorted(_CUTS, reverse=bool(zeros)):
+        at = Fraction(start).limit_denominator(16) + side * distance if math.isfinite(start) else -side * distance
+        stretch = np.linspace(start, float(at), 60)[1:] if math.isfinite(start) else float(at) * np.geomspace(1, 50, 60)
+        if found.low < at < found.high and sign_of_term(Frame({point: stretch}, len(stretch)), slope) == (
+            side if zeros else -side
+        ):
+            return ops.compare(x, "<=" if side > 0 else "<", ops.number(at))
+    return None
 
 
 def _isolated(draft: Draft, target: Target, depth: int) -> None:
@@ -184,4 +184,4 @@ def prove(
 
 
 def by_calculus(draft: Draft) -> None:
-    strategy.refute(draft, prove)
+    refute_with(draft, prove)

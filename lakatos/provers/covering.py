@@ -9,46 +9,45 @@ from typing import Any
 
 from lakatos.arithmetic.intervals import Interval
 from lakatos.arithmetic.limits import check_time
+from lakatos.domains.estimates import ESTIMATES
 from lakatos.kernel.context import Rejected
 from lakatos.kernel.growth import LEAST_LARGE
 from lakatos.kernel.rules.boxes import (
     BY_INTERVALS,
     BY_POINTS,
     Box,
+    count,
     formulas_in,
     halves,
     is_refuted_at,
+    is_symmetric,
     points,
     refuting_bounds,
 )
-from lakatos.language.terms import Term, Var
+from lakatos.language.terms import App, Bind, Term, Var, subterms
 from lakatos.provers.draft import Draft
 
-_FEW_POINTS = 24
+_FEW_POINTS, _MANY_POINTS = 16, 1024
 _MAX_DEPTH = 250
 _NEAR, _FAR = 10**7, 10**60
 _MOST_UNBOUNDED = 4
 
 
-class Unrefuted(Rejected):
-    """Nothing refutes this point, so it may be a counterexample."""
-
-    def __init__(self, point: dict[Var, Any]):
-        super().__init__("a point is not refuted")
-        self.point = point
+def _is_bound(formula: Term) -> bool:
+    return isinstance(formula, App) and formula.op in ("<", "<=", ">", ">=") and isinstance(formula.parts[0], Var)
 
 
-def _count(box: Box) -> float:
-    return math.prod(
-        found.high - found.low + 1 if v.sort.is_whole and found.is_bounded else math.inf for v, found in box.items()
-    )
+def _is_smooth(term: Term) -> bool:
+    """Whether narrower intervals tell more about it."""
+    if isinstance(term, App) and (term.symbol.variables or term.op == "%"):
+        return term.op in ESTIMATES and ESTIMATES[term.op].increases
+    return not isinstance(term, Bind)
 
 
 def _spread(found: Interval) -> float:
     """How much a smooth function may vary over a bounded interval, roughly."""
-    return math.log1p(
-        min(Fraction(found.high - found.low) / (1 + min(abs(found.low), abs(found.high))), Fraction(10**100))
-    )
+    low, high = Fraction(found.low), Fraction(found.high)
+    return math.log1p(min((high - low) / (1 + min(abs(low), abs(high))), Fraction(10**100)))
 
 
 def _middle(variable: Term, found: Interval) -> Fraction:
@@ -64,23 +63,22 @@ def _middle(variable: Term, found: Interval) -> Fraction:
 
 
 class _Cover:
-    def __init__(self, variables: Sequence[Var], formulas: Sequence[Term]):
-        self.variables, self.formulas = list(variables), formulas
-        self.listed = _FEW_POINTS
+    def __init__(self, variables: Sequence[Var], formulas: Sequence[Term], is_ordered: bool):
+        self.variables, self.is_ordered = list(variables), is_ordered
+        # Every box keeps to the variables' own bounds, so those never refute one.
+        self.formulas = [f for f in formulas if f.size > 3 or len(f.free) > 1 or not _is_bound(f)]
+        self.listed = _FEW_POINTS if all(map(_is_smooth, subterms(*formulas))) else _MANY_POINTS
 
     def is_refuted(self, box: Box) -> bool:
-        return refuting_bounds(self.formulas, box) is not None
+        return refuting_bounds(self.formulas, box, self.is_ordered) is not None
 
     def tree(self, box: Box, depth: int = 0) -> Any:
         check_time()
         if self.is_refuted(box):
-            self.listed = _FEW_POINTS
             return BY_INTERVALS
-        if _count(box) <= self.listed:
-            for point in points(box):
-                if not is_refuted_at(self.formulas, point):
-                    raise Unrefuted(point)
-            self.listed += self.listed // 2  # Where intervals never help, they are soon no longer tried.
+        if count(box) <= self.listed:
+            if not all(is_refuted_at(self.formulas, point) for point in points(box)):
+                raise Rejected("a point is not refuted")
             return BY_POINTS
         if depth > _MAX_DEPTH:
             raise Rejected("the boxes do not close")
@@ -127,8 +125,7 @@ def by_boxes(draft: Draft) -> None:
         or sum(not found.is_bounded for found in box.values()) > _MOST_UNBOUNDED
     ):
         raise Rejected("too many unbounded variables")
-    draft.step(
-        "boxes",
-        variables=[v.name for v in variables],
-        tree=_Cover(variables, formulas_in(context, variables)).tree(box),
-    )
+    formulas = formulas_in(context, variables)
+    is_ordered = is_symmetric(formulas, box)
+    tree = _Cover(variables, formulas, is_ordered).tree(box)
+    draft.step("boxes", variables=[v.name for v in variables], ordered=is_ordered, tree=tree)

@@ -1,7 +1,8 @@
-"""A certificate in the making. Each step runs in the kernel as it is written, so a prover sees what the kernel knows."""
+"""A certificate in the making. Each step runs in the kernel at once, so a prover sees what the kernel knows."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -23,6 +24,7 @@ from lakatos.verifiers.numeric.vectorised import TRUE, Frame
 from lakatos.verifiers.stage import Failure, Outcome, Problem, Proof
 
 _LEAST_SECONDS = 0.1
+_MAX_BITS = 2**17
 Tactic = Callable[["Draft"], object]
 """Tries to make a draft's context contradictory. It may give up by returning, or by raising `Rejected`."""
 
@@ -93,7 +95,11 @@ class Draft:
     def step(self, rule: str, **fields: Any) -> None:
         if not self.is_closed:
             step = {"rule": rule, **written(fields)}
-            self.effort.checker.apply(self.context, step)
+            try:
+                self.effort.checker.apply(self.context, step)
+            except Undecided:
+                self.context.is_closed = False  # A step that was cut short is not in the certificate.
+                raise
             self.steps.append(step)
 
     def identity(self, left: Term, right: Term, **fields: Any) -> None:
@@ -102,7 +108,7 @@ class Draft:
     def run(self, tactic: Tactic, share: float = 1) -> bool:
         """Runs a tactic on this draft, within a share of the time that is left."""
         try:
-            with within(max(time_left() * share, _LEAST_SECONDS)):
+            with np.errstate(all="ignore"), within(max(time_left() * share, _LEAST_SECONDS)):
                 if not self.is_closed:
                     tactic(self)
         except OutOfTime:
@@ -193,10 +199,14 @@ def by_solver(draft: Draft) -> None:
         draft.step("solver")
 
 
+def by_identity(left: Term, right: Term, **fields: Any) -> Tactic:
+    return lambda draft: draft.identity(left, right, **fields)
+
+
 def as_stage(tactic: Tactic) -> Callable[[Problem], Outcome]:
     def run(problem: Problem) -> Outcome:
         effort = Effort(problem)
-        with citations():
+        with citations(), within(math.inf, _MAX_BITS):
             draft = Draft.of(effort, problem.goal)
             if draft.run(tactic):
                 return Proof({"steps": draft.steps})

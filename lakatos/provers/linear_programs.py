@@ -17,15 +17,17 @@ Column = Mapping[Monomial, Fraction]
 def combination(
     target: Column, columns: Sequence[Column], has_slack: Callable[[Monomial], bool], signless: Collection[int] = ()
 ) -> dict[int, Fraction] | None:
-    """Weights that leave of the target only positive multiples of monomials with slack. `signless` ones may be negative."""
+    """Weights that leave of the target only monomials with slack, none negative. `signless` weights may be."""
     import highspy
 
     rows = {
         monomial: i for i, monomial in enumerate(dict.fromkeys([*target, *(m for column in columns for m in column)]))
     }
-    scale = max(map(abs, target.values()), default=1)
-    sizes = [max(map(abs, column.values())) for column in columns]
-    upper = np.array([float(target.get(monomial, 0) * 1000 / scale) for monomial in rows])
+    scale = max(map(abs, target.values()), default=Fraction(1))
+    # Where every row has a target of its own, each is measured against that.
+    units = {m: abs(target[m]) if len(target) == len(rows) else scale / 1000 for m in rows}
+    sizes = [max(abs(c / units[m]) for m, c in column.items()) for column in columns]
+    upper = np.array([float(target.get(monomial, 0) / units[monomial]) for monomial in rows])
     lp = highspy.HighsLp()
     lp.num_col_, lp.num_row_ = len(columns), len(rows)
     lp.col_cost_ = np.array([j not in signless for j in range(len(columns))], dtype=float)
@@ -34,7 +36,9 @@ def combination(
     lp.row_lower_, lp.row_upper_ = np.where(list(map(has_slack, rows)), -np.inf, upper), upper
     lp.a_matrix_.start_ = np.cumsum([0, *map(len, columns)])
     lp.a_matrix_.index_ = [rows[monomial] for column in columns for monomial in column]
-    lp.a_matrix_.value_ = [float(c / size) for column, size in zip(columns, sizes) for c in column.values()]
+    lp.a_matrix_.value_ = [
+        float(c / units[m] / size) for column, size in zip(columns, sizes) for m, c in column.items()
+    ]
     solver = highspy.Highs()
     options = {
         "output_flag": False,

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from lakatos.arithmetic.intervals import Interval
 from lakatos.arithmetic.polynomials import Polynomial, Ring
 from lakatos.language import operators as ops
 from lakatos.language.operators import summands
+from lakatos.language.sorts import REAL
 from lakatos.language.statements import Goal
-from lakatos.language.terms import App, Term, Var
+from lakatos.language.terms import App, Term, Var, subterms
 from lakatos.verifiers.numeric.guards import plans
 from lakatos.verifiers.numeric.sampling import Axis, axes_of
 from lakatos.verifiers.numeric.vectorised import TRUE, Array, Frame
@@ -37,7 +39,7 @@ def _magnitudes(rng: np.random.Generator, count: int) -> Array:
 def _placed(axis: Axis, size: Array, rng: np.random.Generator) -> Array:
     _, low, high, _ = axis
     if axis.variable.sort.is_whole:
-        size = rng.integers(0, 24, COUNT).astype(float)
+        size = rng.integers(0, 24, len(size)).astype(float)
         size = np.floor(size % (high - low + 1)) if math.isfinite(high - low) else size
     elif math.isfinite(high - low):
         size = (high - low) * size / (1 + size)
@@ -46,7 +48,7 @@ def _placed(axis: Axis, size: Array, rng: np.random.Generator) -> Array:
         if math.isfinite(low)
         else high - size
         if math.isfinite(high)
-        else size * np.append(1, rng.choice([1, -1], COUNT - 1))
+        else size * np.append(1, rng.choice([1, -1], len(size) - 1))
     )
 
 
@@ -101,10 +103,10 @@ def sample(goal: Goal, seed: int = 0) -> Frame:
     return Frame(columns, min(sum(frame.size for frame in kept), 2 * COUNT))
 
 
-def sign_of(parts: Array) -> int | None:
+def sign_of(parts: Array, noise: float = 0) -> int | None:
     """The sign that a sum keeps at every point, given a row for each of its parts: 0 if it is always zero."""
     with np.errstate(all="ignore"):
-        relative = parts.sum(axis=0) / np.abs(parts).sum(axis=0)
+        relative = parts.sum(axis=0) / (np.abs(parts).sum(axis=0) + noise / TOLERANCE)
     above, below = bool((relative > TOLERANCE).any()), bool((relative < -TOLERANCE).any())
     return None if above and below else above - below
 
@@ -112,18 +114,42 @@ def sign_of(parts: Array) -> int | None:
 def sign_of_term(samples: Frame, term: Term) -> int | None:
     if not term.free <= samples.columns.keys():
         return None
-    return sign_of(np.array([sign * samples(part) for sign, part in summands(term)]))
+    # log(1 + x) and its like lose their digits near zero.
+    noise = 1e-13 * any(isinstance(part, App) and part.op in ("exp", "log", "sin", "cos") for part in subterms(term))
+    parts = np.array([sign * samples(part) for sign, part in summands(term)])
+    if noise and isinstance(term, App) and term.op in ("*", "/"):
+        signs = [sign_of_term(samples, part) for part in term.parts]
+        return signs[0] * signs[1] if signs[0] is not None and signs[1] is not None else sign_of(parts, 1e4 * noise)
+    return sign_of(parts, noise)
 
 
 def monomials_at(polynomial: Polynomial, columns: Array) -> Array:
     """A row for each term of the polynomial, given a row of values for each unknown."""
     exponents = np.array(polynomial.monoms(), dtype=int).reshape(-1, polynomial.context().nvars())
     largest = max((abs(c) for c in polynomial.coeffs()), default=1)
-    parts = np.array([float(c / largest) for c in polynomial.coeffs()])[:, None] * np.ones(columns.shape[1])
+    parts: Array = np.array([float(c / largest) for c in polynomial.coeffs()])[:, None] * np.ones(columns.shape[1])
     with np.errstate(all="ignore"):
         for powers, column in zip(exponents.T, columns):
             parts *= (column ** np.arange(powers.max(initial=0) + 1)[:, None])[powers]
     return parts
+
+
+def is_negative_somewhere(
+    ranges: Sequence[Interval], polynomial: Polynomial, nonnegative: Sequence[Polynomial]
+) -> bool:
+    """With the atoms taken as independent unknowns, which is all that algebra knows of them."""
+    rng = np.random.default_rng(0)
+    ends = [
+        [float(min(max(end, -1e100), 1e100)) if not isinstance(end, float) else end for end in found[:2]]
+        for found in ranges
+    ]
+    sizes = _magnitudes(rng, len(ranges)).T[:, :400]
+    columns = np.array(
+        [_placed(Axis(Var.of("", REAL), pair[0], pair[1]), size, rng) for pair, size in zip(ends, sizes)]
+    )
+    for constraint in nonnegative:
+        columns = columns[:, monomials_at(constraint, columns).sum(axis=0) > 0]
+    return sign_of(monomials_at(polynomial, columns)) not in (0, 1)
 
 
 def sign_of_polynomial(samples: Frame, ring: Ring, polynomial: Polynomial) -> int | None:

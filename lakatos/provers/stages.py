@@ -33,7 +33,10 @@ def _residues(problem: Problem) -> float:
     is_rational = _has_numbers(problem) and all(variable.sort.rank < 4 for variable in problem.goal.variables)
     return 2 * (
         is_rational
-        and any(isinstance(part, App) and part.op in ("%", "gcd", "=", "!=") for part in subterms(problem.goal.body))
+        and any(
+            isinstance(part, App) and part.op in ("%", "gcd", "isprime", "=", "!=")
+            for part in subterms(problem.goal.body)
+        )
     )
 
 

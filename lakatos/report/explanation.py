@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from lakatos.arithmetic import reals
 from lakatos.arithmetic.limits import Undecided, Undefined, citations, within
+from lakatos.domains.declarations import Fact
+from lakatos.domains.estimates import BOUNDS
+from lakatos.domains.general_facts import GENERAL_FACTS
 from lakatos.kernel.evaluation import evaluate
 from lakatos.kernel.evidence import EXACT, Claim, Evidence
 from lakatos.kernel.obligations import read_point, world_of
@@ -13,6 +18,7 @@ from lakatos.language.terms import App
 from lakatos.ledger.entries import Entry, Record
 from lakatos.ledger.records import statement_in
 from lakatos.ledger.store import Ledger
+from lakatos.report.proofs import narrated
 from lakatos.report.terminal import remarks, witness_text
 
 _CLAIMS = {
@@ -40,17 +46,26 @@ def explain_evidence(ledger: Ledger, entry: Entry, evidence: Evidence) -> list[s
     if worded.wording != entry.wording and evidence.certificate:
         lines.append(f"This was shown for the same statement worded as: {worded.text}")
     is_evaluated = evidence.claim is Claim.FALSE and "steps" not in (evidence.certificate or {})
-    statement = statement_in(ledger, entry, evidence.certificate if is_evaluated and evidence.checker == EXACT else None)
+    statement = statement_in(
+        ledger, entry, evidence.certificate if is_evaluated and evidence.checker == EXACT else None
+    )
     if evidence.claim is Claim.FALSE:
         lines += world_of(statement).describe(statement.goal.variables, witness) + _sides(statement, witness)
-    lines += _proof_lines(ledger, worded, evidence)
-    facts = world_of(statement).facts
-    return lines + [f"  {name}: {facts[name].text}  [{facts[name].source}]" for name in evidence.cites if name in facts]
+    facts = {**GENERAL_FACTS, **world_of(statement).facts}
+    certificate = evidence.certificate or {}
+    if "steps" in certificate:
+        texts = {name: fact.text for name, fact in facts.items()}
+        lines += narrated(certificate["steps"], lambda key: ledger.keyed(key).name, texts.get)
+    if certificate.get("given"):
+        lines.append(f"  It was given: {', '.join(certificate['given'])}.")
+    return lines + [f"  [{name}] {_citation(name, facts)}" for name in evidence.cites]
 
 
-def _proof_lines(ledger: Ledger, worded: Entry, evidence: Evidence) -> list[str]:
-    given = (evidence.certificate or {}).get("given")
-    return [f"It was given: {', '.join(given)}."] if given else []
+def _citation(name: str, facts: Mapping[str, Fact]) -> str:
+    if name in BOUNDS:
+        function, bound = BOUNDS[name]
+        return f"{bound.source}: {bound.formula(function)}"
+    return f"{facts[name].source}: {facts[name].text}" if name in facts else "not known to this version"
 
 
 def _sides(statement: Statement, witness: dict[str, object]) -> list[str]:
@@ -65,5 +80,5 @@ def _sides(statement: Statement, witness: dict[str, object]) -> list[str]:
                 continue
             is_short = not isinstance(value, reals.Real) and reals.bits(value) < 300
             if side.constant is None:
-                lines.append(f"  {side} = {value if is_short else reals.ball_at(value, 200).str(15)}")
+                lines.append(f"  {side} = {value if is_short else reals.ball_at(value, 200).str(15, more=True)}")
     return lines

@@ -162,7 +162,13 @@ class Chain:
         # A rerun draws other random points than the runs before it.
         seed = options.seed + 1000 * len(record.attempts)
         question = Question(
-            entry, truth_claim(statement.goal), world_of(statement).handover, seed=seed, ledger=self.ledger.path, exact_only=options.exact_only, cite=options.cite
+            entry,
+            truth_claim(statement.goal),
+            world_of(statement).handover,
+            seed=seed,
+            ledger=self.ledger.path,
+            exact_only=options.exact_only,
+            cite=options.cite,
         )
         firm = [
             e for e in record.verdict.basis if not record.assumes and (e.checker == EXACT or not options.exact_only)

@@ -6,7 +6,7 @@ import json
 import time
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, within
 from lakatos.domains.registry import Handover, world_from

@@ -94,9 +94,7 @@ def _lemma_instances(lemmas: Sequence[Lemma], formulas: list[Term]) -> Iterator[
 def _fact_instances(calls: Sequence[App], most_variables: int) -> Iterator[Premise]:
     for fact in facts_about(calls):
         if len(fact.goal.variables) <= most_variables:
-            yield from (
-                Premise(instance(fact.goal, b), fact) for b in bindings(fact.goal, calls, fact.function)
-            )
+            yield from (Premise(instance(fact.goal, b), fact) for b in bindings(fact.goal, calls, fact.function))
     for fact in GENERAL_FACTS.values() if any(call.op == "^" for call in calls) else ():
         if len(fact.goal.variables) <= most_variables + 1:
             yield from (Premise(instance(fact.goal, b), fact) for b in bindings(fact.goal, calls, ops.POW))

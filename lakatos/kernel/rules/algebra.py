@@ -58,7 +58,8 @@ def identity(context: Context, step: dict[str, Any]) -> None:
     ring = Ring([difference, *zeros], under_roots=True)
     rest = ring.reduced(ring.fraction(difference)[0], real_roots(context, ring))[0]
     for zero in zeros:
-        rest = rest if rest.is_zero() else divmod(rest, ring.fraction(zero)[0])[1]
+        divisor = ring.fraction(zero)[0]
+        rest = rest if divisor.is_zero() else divmod(rest, divisor)[1]
     if not rest.is_zero():
         raise Rejected("the sides of an identity differ")
     signs = context.signs(right)
@@ -84,7 +85,8 @@ def difference_substitution(context: Context, step: dict[str, Any]) -> None:
     """A polynomial is not negative at values that are not, by comparing its variables until no coefficient is negative.
 
     A node of the tree is {"split": [i, j, ratio], "above": ..., "below": ...}; `below` may be left out by symmetry.
-    A leaf lists multiples of the `constraints` to take away first, as [constraint, coefficient, exponents].
+    A leaf lists what to take away first, as [factor, coefficient, exponents]. The factor is the place of one of the
+    `constraints`, or [u, v, r] for the square of x^u - r*x^v.
     """
     variables = [Var.of(name, REAL) for name in step["values"]]
     values = {variable: context.read(step["values"][variable.name]) for variable in variables}
@@ -123,15 +125,20 @@ def _covers(
             raise Rejected("a case is left out that is not symmetric to the other")
         return is_strict
     rest, is_strict = polynomials[0], False
-    for place, coefficient, exponents in tree:
-        weight = Fraction(coefficient)
-        if place not in range(len(signs)) or (weight < 0 and signs[place] != {0}):
+    for factor, coefficient, exponents in tree:
+        weight, known = Fraction(coefficient), frozenset([0, 1]) if isinstance(factor, list) else signs[factor]
+        if (weight < 0 and known != {0}) or not (isinstance(factor, list) or factor >= 0):
             raise Rejected("an inequality is multiplied by a negative number")
-        rest = rest - polynomials[1 + place] * rest.context().term(to_fmpq(weight), exponents)
-        is_strict |= weight > 0 and signs[place] == {1} and _is_over(exponents, positive)
+        taken = binomial_square(rest, *factor) if isinstance(factor, list) else polynomials[1 + factor]
+        rest = rest - taken * rest.context().term(to_fmpq(weight), exponents)
+        is_strict |= weight > 0 and known == {1} and _is_over(exponents, positive)
     if any(c < 0 for c in rest.coeffs()):
         raise Rejected("a coefficient is negative")
     return is_strict or any(_is_over(monomial, positive) for monomial in rest.monoms())
+
+
+def binomial_square(like: Polynomial, u: Sequence[int], v: Sequence[int], ratio: str) -> Polynomial:
+    return (like.context().term(1, u) - like.context().term(to_fmpq(Fraction(ratio)), v)) ** 2
 
 
 def _is_over(exponents: Sequence[int], variables: frozenset[int]) -> bool:

@@ -15,9 +15,13 @@ from lakatos.kernel.context import Context, Rejected
 from lakatos.kernel.evaluation import truth
 from lakatos.kernel.growth import LEAST_LARGE, Growth
 from lakatos.kernel.ranges import Ranges
+from lakatos.language import operators as ops
+from lakatos.language.normal_form import normal_form
+from lakatos.language.statements import Goal
 from lakatos.language.terms import Term, Var
 
 Box = dict[Term, Interval]
+_MOST_POINTS = 10**8
 BY_INTERVALS, BY_POINTS = "intervals", "points"
 
 
@@ -31,12 +35,17 @@ def halves(box: Box, variable: Var, at: Fraction) -> list[Box]:
     return [box | {variable: part.whole() if variable.sort.is_whole else part} for part in parts]
 
 
-def points(box: Box) -> Iterator[dict[Any, int]]:
+def count(box: Box) -> float:
+    """How many points it has."""
     if not all(variable.sort.is_whole and found.is_bounded for variable, found in box.items()):
-        raise Rejected("only a finite box of integers can be listed")
-    axes = [range(math.ceil(found.low), math.floor(found.high) + 1) for found in box.values()]
-    if math.prod(axis.stop - axis.start for axis in axes) > 10**9:
+        return math.inf
+    return math.prod(max(int(found.high) - int(found.low) + 1, 0) for found in box.values())
+
+
+def points(box: Box) -> Iterator[dict[Any, int]]:
+    if count(box) > _MOST_POINTS:
         raise Rejected("a box has too many points to list")
+    axes = [range(int(found.low), int(found.high) + 1) for found in box.values()]
     return (dict(zip(box, values)) for values in itertools.product(*axes))
 
 
@@ -45,16 +54,39 @@ def is_refuted_at(formulas: Sequence[Term], point: dict[Any, Any]) -> bool:
     return any(truth(formula, point) is False for formula in formulas)
 
 
-def refuting_bounds(formulas: Sequence[Term], box: Box) -> set[Bound] | None:
-    """The explicit bounds with which intervals show a formula false at each point of the box; None if they do not."""
+def is_symmetric(formulas: Sequence[Term], box: Box) -> bool:
+    """Whether permuting the variables changes nothing. A conclusion that tells them apart pins each renaming."""
+    variables = tuple(variable for variable in box if isinstance(variable, Var))
+    if len(set(box.values())) > 1 or not 1 < len(variables) < 5:
+        return False
+    marks = (
+        ops.combination(enumerate(order, 1))
+        for order in (variables, variables[1:] + variables[:1], variables[1::-1] + variables[2:])
+    )
+    return (
+        len({normal_form(Goal(variables, tuple(formulas), ops.compare(mark, "<=", ops.ONE))).key for mark in marks})
+        == 1
+    )
+
+
+def refuting_bounds(formulas: Sequence[Term], box: Box, is_ordered: bool) -> set[Bound] | None:
+    """The explicit bounds with which intervals show a formula false at each point of the box; None if they do not.
+
+    With `is_ordered`, only the points at which the variables are in decreasing order count.
+    """
     used: set[Bound] = set()
     ranges = Ranges(box)
-    if any(not found.signs for found in box.values()) or any(ranges.decide(formula) is False for formula in formulas):
+    is_out_of_order = is_ordered and any(a.high < b.low for a, b in itertools.combinations(box.values(), 2))
+    if (
+        is_out_of_order
+        or any(not found.signs for found in box.values())
+        or any(ranges.decide(f) is False for f in formulas)
+    ):
         return used
     large = [
         v for v, found in box.items() if isinstance(v, Var) and found.high == math.inf and found.low >= LEAST_LARGE
     ]
-    for order in itertools.permutations(large):
+    for order in [large] if is_ordered else itertools.permutations(large):
         growth = Growth(box, order, used)
         if not (large and any(growth.decide(formula) is False for formula in formulas)):
             return None
@@ -65,14 +97,17 @@ def cover(context: Context, step: dict[str, Any]) -> None:
     """A node of the tree is [the variable's place, where to cut, below, above]; a leaf says how its box is refuted."""
     variables = [context.variables[name] for name in step["variables"]]
     formulas = formulas_in(context, variables)
-    pending: list[tuple[Any, Box]] = [(step["tree"], {variable: context.ranges.of(variable) for variable in variables})]
+    whole: Box = {variable: context.ranges.of(variable) for variable in variables}
+    if (is_ordered := bool(step.get("ordered"))) and not is_symmetric(formulas, whole):
+        raise Rejected("the variables cannot be put in order")
+    pending = [(step["tree"], whole)]
     while pending:
         tree, box = pending.pop()
         if tree == BY_POINTS:
             if not all(is_refuted_at(formulas, point) for point in points(box)):
                 raise Rejected("a point of a box is not refuted")
         elif tree == BY_INTERVALS:
-            if (used := refuting_bounds(formulas, box)) is None:
+            if (used := refuting_bounds(formulas, box, is_ordered)) is None:
                 raise Rejected("intervals do not refute a box")
             for bound in used:
                 if bound.source:

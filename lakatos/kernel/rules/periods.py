@@ -37,7 +37,7 @@ class _Periods:
         last = parts[-1].constant
         if op in ("%", "gcd") and isinstance(last, int) and last:
             return self.of(parts[0], abs(last))
-        if op == "gcd" and len(term.free) == 1 and (resultant := _resultant(term, self.variable)):
+        if op == "gcd" and (resultant := _resultant(term)):
             # The gcd divides the resultant, so it depends only on residues modulo that.
             return self._of_all(parts, resultant)
         if modulus and op != "if":
@@ -62,15 +62,18 @@ class _Periods:
         return math.lcm(*(self.of(term, modulus) for term in terms))
 
 
-def _resultant(gcd: App, variable: Var) -> int:
-    ring = Ring([variable, *gcd.parts])
+def _resultant(gcd: App) -> int:
+    """Of two integer polynomials in one atom; 0 for anything else."""
+    ring = Ring(gcd.parts)
     if (
         len(gcd.parts) != 2
-        or ring.atoms != [variable]
-        or not all(p.sort.is_whole and not divisors_in(p) for p in gcd.parts)
+        or len(ring.atoms) != 1
+        or not all(p.sort.is_whole and not divisors_in(p) for p in (*gcd.parts, *ring.atoms))
     ):
         return 0
     f, g = (ring.fraction(part)[0] for part in gcd.parts)
+    if any(c.q != 1 for c in (*f.coeffs(), *g.coeffs())):
+        return 0
     if f.is_constant() or g.is_constant():
         return abs(int(to_fraction((f if f.is_constant() else g).leading_coefficient())))
     return abs(int(to_fraction(f.resultant(g, 0).leading_coefficient())))

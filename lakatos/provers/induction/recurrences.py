@@ -7,7 +7,8 @@ from typing import Any
 
 from lakatos.kernel.canonical import canonical, expanded
 from lakatos.language import operators as ops
-from lakatos.language.terms import App, Bind, Term, subterms
+from lakatos.language.definitions import Definition
+from lakatos.language.terms import App, Bind, Rational, Term, subterms
 from lakatos.provers.draft import Draft
 
 _MAX_STEPS = 24
@@ -44,6 +45,16 @@ def is_sequence(term: Term) -> bool:
     return bool(term.free) and (is_exponential or any(True for _ in positions(term)))
 
 
+def _look_back(term: Term, index: Term) -> Rational:
+    """How many places before it lies the earliest member that its recurrence uses."""
+    if isinstance(term, App) and isinstance(symbol := term.symbol, Definition):
+        calls = (
+            part for part in subterms(symbol.unfolded(term.parts)) if isinstance(part, App) and part.symbol is symbol
+        )
+        return max(expanded(ops.SUB(index, other)).constant or 1 for call in calls for _, other in positions(call))
+    return 2 if isinstance(term, App) and term.op == "fibonacci" else 1
+
+
 def _step_down(family: Hashable, term: Term, index: Term) -> dict[str, Any]:
     before = shifted(index, -1)
     match term:
@@ -62,14 +73,16 @@ def _step_down(family: Hashable, term: Term, index: Term) -> dict[str, Any]:
     return {"rule": "use", "fact": fact, "values": values}
 
 
-def _wanted(terms: list[Term]) -> Iterator[dict[str, Any]]:
+def _wanted(draft: Draft, terms: list[Term]) -> Iterator[dict[str, Any]]:
     members = [(family, term, index) for term in terms for family, index in positions(term) if index.sort.is_whole]
     for family, term, index in members:
         gaps = [expanded(ops.SUB(index, other)).constant or 0 for name, _, other in members if name == family]
-        if any((2 if family == "fibonacci" else 1) <= gap <= _MAX_GAP for gap in gaps):
+        if any(_look_back(term, index) <= gap <= _MAX_GAP for gap in gaps):
             yield _step_down(family, term, index)
     for term in terms:
         match term:
+            case App("if", (condition, *_)) if draft.context.decide(condition) is not None:
+                yield {"rule": "unfold", "term": term}
             case App("^", (base, exponent)) if base.constant == -1 and exponent.sort.is_whole:
                 yield {"rule": "use", "fact": "power_of_minus_one", "values": [base, exponent]}
             case App("binomial", (n, k)) if n is k or k.constant is not None:
@@ -79,7 +92,7 @@ def _wanted(terms: list[Term]) -> Iterator[dict[str, Any]]:
                 for other in terms:
                     if isinstance(other, App) and other.op == "binomial":
                         down, across = (expanded(ops.SUB(a, b)).constant or 0 for a, b in zip(term.parts, other.parts))
-                        if 0 < down <= _MAX_GAP and 0 < abs(across) <= _MAX_GAP:
+                        if 0 < down <= _MAX_GAP and across and -_MAX_GAP <= across <= _MAX_GAP:
                             yield _step_down(("down", k), term, n)
 
 
@@ -89,7 +102,7 @@ def relate(draft: Draft) -> None:
         formulas = [*draft.context.literals, *draft.context.clauses]
         known = set(draft.context.variables.values())
         terms = [canonical(term) for term in subterms(*formulas) if term.free and term.free <= known]
-        if not (new := [step for step in _wanted(terms) if step not in taken]):
+        if not (new := [step for step in _wanted(draft, terms) if step not in taken]):
             return
         for step in new:
             if step not in taken:

@@ -14,6 +14,7 @@ from lakatos.arithmetic.limits import Undefined
 from lakatos.arithmetic.polynomials import to_fmpq, to_fraction
 from lakatos.arithmetic.reals import Real
 from lakatos.domains.registry import builtin
+from lakatos.kernel.canonical import canonical
 from lakatos.kernel.classical import fits, summand
 from lakatos.kernel.evaluation import evaluate, truth
 from lakatos.language import operators as ops
@@ -42,7 +43,15 @@ def _induct(draft: Draft) -> None:
 def _sequences(draft: Draft) -> dict[Term, list[Term]]:
     """Each sum and recursive function of the context, as a term in m, with the indices at which it occurs."""
     found: dict[Term, list[Term]] = {}
-    for term in subterms(*draft.context.literals, *draft.context.clauses):
+    formulas = [*draft.context.literals, *draft.context.clauses]
+    # A sum inside another comes to light when the outer one is unfolded.
+    lasts = [
+        canonical(substitute(summand(s), {s.variables[0]: index}))
+        for s in subterms(*formulas)
+        if isinstance(s, Bind)
+        for _, index in positions(s)
+    ]
+    for term in subterms(*formulas, *lasts):
         for _, index in (
             positions(term) if term.free <= {*draft.context.variables.values()} and term.sort.is_number else ()
         ):
@@ -128,15 +137,14 @@ def _with_lemmas(draft: Draft, lemmas: list[tuple[Goal, list[Term]]]) -> None:
         if not inner.attempt(partial(finish, with_solver=False), 0.5):
             inner.first_of([by_residues, partial(finish, with_solver=True)])
 
+    def past_the_start(inner: Draft) -> None:
+        for n in candidates(inner)[:1]:
+            below(inner, n, int(inner.context.ranges.of(n).low) + 2)
+            informed(inner)
+
     proved = [(name, indices) for lemma, indices in lemmas if (name := draft.lemma(lemma, _induct, 0.4))]
-    if not proved or draft.attempt(informed, 0.3):
-        return
-    for n in candidates(draft)[:1]:
-        if draft.attempt(
-            lambda inner: (below(inner, n, int(inner.context.ranges.of(n).low) + 2), informed(inner)), 0.3
-        ):  # noqa: B023
-            return
-    by_induction(draft, True, informed)
+    if proved and not draft.first_of([informed, past_the_start], 0.3):
+        by_induction(draft, True, informed)
 
 
 def _slacks(n: Var, term: Term) -> Iterator[Term]:
@@ -163,7 +171,7 @@ def _with_slack(draft: Draft, n: Var, literal: App) -> Iterator[Tactic]:
             inner.step("use", fact=name, values=[n])
             inner.attempt(refute)
 
-    found = []
+    found: list[tuple[int, int, Term]] = []
     for slack in _slacks(n, gap):
         rest = frame(gap) - frame(slack)
         with np.errstate(all="ignore"):

@@ -54,7 +54,7 @@ def _linear_forms(draft: Draft, ring: Ring, target: Target) -> list[Polynomial]:
 def _linear_charts(draft: Draft, ring: Ring, target: Target) -> list[Chart]:
     forms, count = _linear_forms(draft, ring, target), len(ring.atoms)
     units = [tuple(int(i == j) for i in range(count)) for j in range(count)]
-    found = []
+    found: list[tuple[int, int, Chart]] = []
     for chosen in itertools.islice(itertools.combinations(forms, count), 200):
         matrix = fmpq_mat([[form[unit] for unit in units] for form in chosen])
         if matrix.det() == 0:

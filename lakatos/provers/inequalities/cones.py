@@ -6,6 +6,7 @@ With constraints, a linear program at each cone looks for multiples of them that
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
@@ -15,7 +16,7 @@ import numpy as np
 from lakatos.arithmetic.limits import check_time
 from lakatos.arithmetic.polynomials import Monomial, Polynomial, coefficients
 from lakatos.kernel.context import Rejected
-from lakatos.kernel.rules.algebra import split_cone, swapped
+from lakatos.kernel.rules.algebra import binomial_square, split_cone, swapped
 from lakatos.provers.linear_programs import combination
 from lakatos.provers.samples import monomials_at, sign_of
 
@@ -23,6 +24,7 @@ _MAX_DEPTH = 48
 _MAX_CONES = 4000
 _MAX_PROGRAMS = 150
 _MAX_COLUMNS = 4000
+_MOST_NEGATIVES = 24
 _ONE = Fraction(1)
 
 
@@ -40,6 +42,31 @@ def is_plausible(form: Polynomial) -> bool:
     rng = np.random.default_rng(0)
     logs = rng.normal(size=(form.context().nvars(), 300)) * rng.choice([0.1, 0.5, 1.5, 4], 300)
     return sign_of(monomials_at(form, np.exp(logs - logs.max(axis=0)))) in (0, 1)
+
+
+def _means(form: Polynomial) -> list[Any] | None:
+    """AM-GM for a few negative terms. It closes cones in which a curve, rather than a ray, runs into a zero."""
+    terms = coefficients(form)
+    negatives = [monomial for monomial, c in terms.items() if c < 0]
+    labels: list[tuple[list[Any], list[int]]] = []
+    for middle in negatives if len(negatives) <= _MOST_NEGATIVES else ():
+        pairs = ((u, tuple(2 * m - e for m, e in zip(middle, u))) for u, c in terms.items() if c > 0)
+        found = sorted(((terms[u] * terms[v], u, v) for u, v in pairs if u < v and terms.get(v, 0) > 0), reverse=True)[
+            :6
+        ]
+        if not found:
+            return None
+        for _, u, v in found:
+            common, balance = list(map(min, u, v)), round(math.log2(terms[v] / terms[u]))
+            halves = [[(e - low) // 2 for e, low in zip(m, common)] for m in (u, v)]
+            ratios = {Fraction(1), *(Fraction(2) ** (balance // 2) * k for k in (Fraction(1, 2), 1, Fraction(3, 2), 2))}
+            labels += [([*halves, str(ratio)], common) for ratio in ratios]
+    columns = [
+        coefficients(binomial_square(form, *square) * form.context().term(1, common)) for square, common in labels
+    ]
+    touched = {monomial: terms[monomial] for column in columns for monomial in column}
+    weights = combination(touched, columns, lambda _: True) if labels else None
+    return None if weights is None else [[labels[j][0], str(weight), labels[j][1]] for j, weight in weights.items()]
 
 
 class Subdivision:
@@ -60,6 +87,8 @@ class Subdivision:
         if depth > _MAX_DEPTH or self.cones > self.most_cones or not self.pairs or self._fails_at_a_corner(forms):
             raise Rejected("the cones do not close")
         if len(forms) > 1 and (leaf := self._multiples(forms)) is not None:
+            return leaf
+        if len(forms) == 1 and depth % 3 == 1 and depth > self.count and (leaf := _means(forms[0])) is not None:
             return leaf
         i, j = self._edge(forms, corners, depth)
         node: dict[str, Any] = {"split": [i, j, "1"]}

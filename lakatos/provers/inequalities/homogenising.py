@@ -41,7 +41,7 @@ def _balance(draft: Draft, ring: Ring, constraint: Term) -> tuple[Polynomial, Po
     return None
 
 
-def _with_equation(draft: Draft, ring: Ring, target: Target, zero: Term, prove: Prover) -> None:
+def _with_equation(draft: Draft, target: Target, ring: Ring, zero: Term, prove: Prover) -> None:
     if not (balance := _balance(draft, ring, zero)):
         return
     higher, lower, gap = balance
@@ -61,7 +61,9 @@ def _with_equation(draft: Draft, ring: Ring, target: Target, zero: Term, prove: 
         for r in sorted({degree % gap for degree in parts})
     ]
     if len(classes) == 2 and gap in (2, 3):
-        by_conjugate(draft, target, ring.term(classes[0]), ring.term(classes[1]), gap, prove)
+        # Factoring the product of the conjugates would only undo it, so it is made homogeneous first.
+        again = partial(_with_equation, ring=ring, zero=zero, prove=prove)
+        by_conjugate(draft, target, ring.term(classes[0]), ring.term(classes[1]), gap, prove, again)
     elif len(classes) == 1:
         others = tuple(homogeneous(term) if ring.polynomial(term) else term for term in target.nonnegative)
         prove(draft, replace(target.without(zero).about(homogeneous(target.term)), nonnegative=others))
@@ -95,7 +97,7 @@ def _solving(draft: Draft, ring: Ring, target: Target, zero: Term, atom: Term, p
     prove(draft, reduced)
 
 
-def _with_inequality(draft: Draft, ring: Ring, target: Target, constraint: Term, prove: Prover) -> None:
+def _with_inequality(draft: Draft, target: Target, ring: Ring, constraint: Term, prove: Prover) -> None:
     """The inequality on the constraint's boundary, plus a multiple of the constraint."""
     polynomial, form = ring.fraction(target.term)[0], ring.fraction(constraint)[0]
     balance, parts = _balance(draft, ring, constraint), by_degree(ring, polynomial)
@@ -108,7 +110,8 @@ def _with_inequality(draft: Draft, ring: Ring, target: Target, constraint: Term,
         for r in sorted({degree % gap for degree in parts})
     ]
     if len(classes) == 2 and gap in (2, 3):
-        by_conjugate(draft, target, ring.term(classes[0]), ring.term(classes[1]), gap, prove)
+        again = partial(_with_inequality, ring=ring, constraint=constraint, prove=prove)
+        by_conjugate(draft, target, ring.term(classes[0]), ring.term(classes[1]), gap, prove, again)
     layers = {(max(parts) - degree) // gap: part for degree, part in parts.items()}
     boundary, most = _weighted(layers, higher, lower), max(layers)
     for pivot in range(most + 1) if len(classes) == 1 else ():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from functools import partial
 
 from lakatos.arithmetic.polynomials import Polynomial, Ring, coefficients
 from lakatos.kernel.context import Rejected
@@ -57,7 +58,7 @@ def by_means(draft: Draft, target: Target) -> None:
         raise Rejected("no short combination")
     for schur in dict.fromkeys(filter(None, (pieces[j][2] for j in weights))):
         piece, chart = Target(schur), Chart(ring.atoms, coordinates(3))
-        draft.need(piece.aim, lambda inner: prove_in_chart(inner, ring, piece, chart, False))  # noqa: B023
+        draft.need(piece.aim, partial(prove_in_chart, ring=ring, target=piece, chart=chart, is_constrained=False))
     rest = polynomial - sum(columns[j] * ring.constant(weight) for j, weight in weights.items())
     parts = [(weight, ops.product(pieces[j][:2])) for j, weight in weights.items()]
     draft.identity(

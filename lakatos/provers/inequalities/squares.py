@@ -1,53 +1,21 @@
-"""Sums of squares with multipliers: a semidefinite program in floats, rounded to rationals that fit exactly.
-
-At an equality case every square must vanish, so no solution is strictly positive definite and rounding would fail.
-The bases are therefore first cut down to the polynomials that vanish at the rational zeros, and then again by the
-kernel of each numerical solution.
-"""
+"""Sums of squares with multipliers. Each square must vanish at the equality cases, so its basis is chosen to."""
 
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
-from lakatos.arithmetic.limits import check_time, time_left
+from lakatos.arithmetic.limits import check_time
 from lakatos.arithmetic.polynomials import Monomial, Polynomial, Ring, to_fmpq, to_fraction
-from lakatos.kernel.context import Rejected
 from lakatos.language import operators as ops
-from lakatos.language.terms import Term
-from lakatos.provers.draft import Draft
+from lakatos.provers.draft import Draft, by_identity
 from lakatos.provers.inequalities.cones import monomials
+from lakatos.provers.inequalities.semidefinite import MAX_BASIS, MAX_UNKNOWNS, Block, decompose, restricted
 from lakatos.provers.inequalities.targets import Target
-
-_MAX_UNKNOWNS = 2500
-_MAX_BASIS = 64
-_REDUCTIONS = 4
-
-
-class _Block(NamedTuple):
-    """`factor` times a sum of squares of combinations of `basis`."""
-
-    factor: Term
-    basis: list[Polynomial]
-
-
-def _null_space(rows: Sequence[Sequence[Any]], width: int) -> list[list[Any]]:
-    echelon, rank = fmpq_mat(len(rows), width, [x for row in rows for x in row]).rref()
-    pivots = [next(j for j in range(width) if echelon[i, j] != 0) for i in range(rank)]
-    free = [j for j in range(width) if j not in pivots]
-    return [[-echelon[pivots.index(j), f] if j in pivots else fmpq(j == f) for j in range(width)] for f in free]
-
-
-def _restricted(block: _Block, rows: Sequence[Sequence[Any]]) -> _Block:
-    return block._replace(
-        basis=[sum(p * c for p, c in zip(block.basis, vector)) for vector in _null_space(rows, len(block.basis))]
-    )
 
 
 def _half_support(polynomial: Polynomial, candidates: list[Monomial]) -> list[Monomial]:
@@ -77,126 +45,6 @@ def _zeros(
     ]
 
 
-def _solve(matrix: Any, right: Any, sizes: Sequence[int]) -> tuple[Any, float]:
-    """Unknowns (each Gram matrix's upper triangle by columns, then free ones) with the largest least eigenvalue."""
-    import clarabel
-    from scipy import sparse
-
-    entries = [(i, j) for size in sizes for j in range(size) for i in range(j + 1)]
-    width, scales = matrix.shape[1], [1 if i == j else math.sqrt(2) for i, j in entries]
-    margin = sparse.csc_matrix(np.array([[float(i == j)] for i, j in entries]))
-    cones = sparse.hstack([-sparse.diags(scales, shape=(len(entries), width), dtype=float), margin])
-    top = sparse.csc_matrix(([1.0], ([0], [width])), shape=(1, width + 1))
-    constraints = sparse.vstack(
-        [sparse.hstack([sparse.csc_matrix(matrix), sparse.csc_matrix((len(right), 1))]), top, cones], format="csc"
-    )
-    settings = clarabel.DefaultSettings()
-    settings.verbose, settings.time_limit, settings.max_threads = False, min(max(time_left(), 0.01), 1e6), 1
-    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-10
-    kinds = [clarabel.ZeroConeT(len(right)), clarabel.NonnegativeConeT(1), *map(clarabel.PSDTriangleConeT, sizes)]
-    bounds = np.concatenate([right, [1.0], np.zeros(len(entries))])
-    found = clarabel.DefaultSolver(
-        sparse.csc_matrix((width + 1, width + 1)), -top.toarray()[0], constraints, bounds, kinds, settings
-    ).solve()
-    check_time()
-    if "Infeasible" in str(found.status) or not found.x[-1] > -1e-6:
-        raise Rejected("it is no sum of squares of this degree")
-    return np.array(found.x[:-1]), found.x[-1]
-
-
-def _grams(values: Sequence[Any], sizes: Sequence[int]) -> list[list[list[Any]]]:
-    grams, start = [], 0
-    for size in sizes:
-        grams.append(
-            [[values[start + max(i, j) * (max(i, j) + 1) // 2 + min(i, j)] for j in range(size)] for i in range(size)]
-        )
-        start += size * (size + 1) // 2
-    return grams
-
-
-def _kernel(gram: list[list[float]], scale: float) -> list[list[Any]]:
-    """Rational rows near the null space of a numerical Gram matrix."""
-    from scipy.linalg import qr
-
-    eigenvalues, vectors = np.linalg.eigh(np.array(gram))
-    null = vectors[:, eigenvalues < 1e-6 * scale].T
-    if not len(null):
-        return []
-    pivots = qr(null, pivoting=True)[2][: len(null)]
-    return [[to_fmpq(Fraction(x).limit_denominator(60)) for x in row] for row in np.linalg.solve(null[:, pivots], null)]
-
-
-def _fitted(exact: Any, values: Any, denominator: int) -> list[Any]:
-    """The rounded values, with those at the pivots of the echelon form `exact` recomputed so that every equation holds."""
-    rounded = [to_fmpq(Fraction(round(x * denominator), denominator)) for x in values]
-    for row in exact:
-        pivot = next((j for j, x in enumerate(row) if x != 0), None)
-        if pivot == len(rounded):
-            raise Rejected("the equations have no solution")
-        if pivot is not None:
-            rounded[pivot] = row[-1] - sum(
-                (x * y for x, y in zip(row[pivot + 1 :], rounded[pivot + 1 :]) if x), fmpq(0)
-            )
-    return rounded
-
-
-def _squares(gram: list[list[Any]], basis: Sequence[Polynomial]) -> list[tuple[Any, Polynomial]] | None:
-    """By completing squares. None if the matrix is not positive semidefinite."""
-    found = []
-    for i, row in enumerate(gram):
-        if row[i] < 0 or (row[i] == 0 and any(row[i:])):
-            return None
-        if row[i] > 0:
-            found.append((row[i], sum(p * (c / row[i]) for p, c in zip(basis[i:], row[i:]))))
-            for j in (j for j in range(i + 1, len(gram)) if row[j]):
-                gram[j] = [x - y * row[j] / row[i] for x, y in zip(gram[j], row)]
-    return found
-
-
-def _decompose(ring: Ring, polynomial: Polynomial, blocks: list[_Block], ideal: list[tuple[Term, Polynomial]]) -> Term:
-    scale = max(map(abs, polynomial.coeffs()))
-    for _ in range(_REDUCTIONS):
-        blocks = [block for block in blocks if block.basis]
-        sizes = [len(block.basis) for block in blocks]
-        if not blocks or max(sizes) > _MAX_BASIS or sum(n * (n + 1) // 2 for n in sizes) + len(ideal) > _MAX_UNKNOWNS:
-            break
-        columns = [
-            ring.fraction(f)[0] * basis[i] * basis[j] * (1 + (i < j))
-            for f, basis in blocks
-            for j in range(len(basis))
-            for i in range(j + 1)
-        ]
-        columns += [ring.fraction(zero)[0] * multiple for zero, multiple in ideal] + [polynomial / scale]
-        rows = {m: i for i, m in enumerate(dict.fromkeys(m for column in columns for m in column.monoms()))}
-        exact, floats = fmpq_mat(len(rows), len(columns)), np.zeros((len(rows), len(columns)))
-        for j, column in enumerate(columns):
-            for monomial, c in column.terms():
-                exact[rows[monomial], j], floats[rows[monomial], j] = c, float(c)
-        values, margin = _solve(floats[:, :-1], floats[:, -1], sizes)
-        echelon = exact.rref()[0].tolist()
-        for denominator in (1, 2, 12, 120, 10**4, 10**6, 10**9) if margin > 1e-8 else (1, 2, 12):
-            check_time()
-            fitted = [x * scale for x in _fitted(echelon, values, denominator * math.ceil(to_fraction(scale)))]
-            squares = [_squares(gram, block.basis) for gram, block in zip(_grams(fitted, sizes), blocks)]
-            if None not in squares:
-                parts = [
-                    (to_fraction(c), ops.product([block.factor, ops.power(ring.term(p), 2)]))
-                    for block, found in zip(blocks, squares)
-                    for c, p in found or ()
-                ]
-                multiples = {zero: ring.constant(0) for zero, _ in ideal}
-                for (zero, multiple), c in zip(ideal, fitted[len(fitted) - len(ideal) :]):
-                    multiples[zero] += multiple * c
-                return ops.combination(
-                    [*parts, *((1, ops.MUL(ring.term(p), zero)) for zero, p in multiples.items() if p != 0)]
-                )
-        kernels = [_kernel(gram, max(np.abs(values).max(), 1e-3)) for gram in _grams(values, sizes)]
-        if not any(kernels):
-            break
-        blocks = [_restricted(block, kernel) if kernel else block for block, kernel in zip(blocks, kernels)]
-    raise Rejected("no sum of squares was found")
-
-
 def by_squares(draft: Draft, ring: Ring, target: Target, lift: int) -> None:
     """`lift` multiplies by a positive polynomial of that many times degree 2, or allows that much cancellation."""
     count, polynomial = len(ring.atoms), ring.fraction(target.term)[0]
@@ -216,7 +64,7 @@ def by_squares(draft: Draft, ring: Ring, target: Target, lift: int) -> None:
 
     def of_degree(most: int) -> list[Monomial]:
         found = (m for d in ([most] if is_homogeneous else range(most + 1)) for m in monomials(count, d))
-        return list(itertools.islice(found, _MAX_UNKNOWNS + 1))
+        return list(itertools.islice(found, MAX_UNKNOWNS + 1))
 
     zeros, blocks = _zeros(polynomial, *known), []
     factors = [
@@ -229,8 +77,8 @@ def by_squares(draft: Draft, ring: Ring, target: Target, lift: int) -> None:
         room = degree - int(weight.total_degree())
         if room >= 0 and not (is_homogeneous and room % 2):
             basis = of_degree(room // 2) if nonnegative or zero else _half_support(polynomial, of_degree(room // 2))
-            block = _Block(factor, [ring.context.term(1, m) for m in basis[: 4 * _MAX_BASIS]])
-            blocks.append(_restricted(block, [[p(*z) for p in block.basis] for z in zeros if weight(*z) > 0]))
+            block = Block(factor, [ring.context.term(1, m) for m in basis[: 4 * MAX_BASIS]])
+            blocks.append(restricted(block, [[p(*z) for p in block.basis] for z in zeros if weight(*z) > 0]))
     ideal = [
         (term, ring.context.term(1, m))
         for term, p in zip(zero, known[1])
@@ -239,7 +87,7 @@ def by_squares(draft: Draft, ring: Ring, target: Target, lift: int) -> None:
     margin = Fraction(0)
     if target.is_strict and not zeros and not is_homogeneous:
         margin = min(abs(to_fraction(c)) for c in polynomial.coeffs()) / 1000
-    squares = _decompose(ring, polynomial - to_fmpq(margin), blocks, ideal)
+    squares = decompose(ring, polynomial - to_fmpq(margin), blocks, ideal)
     squares = ops.ADD(squares, ops.number(margin)) if margin else squares
     if 0 in draft.signs(multiplier):
         # The norm is zero only at the origin, where a form is zero too.
@@ -248,8 +96,8 @@ def by_squares(draft: Draft, ring: Ring, target: Target, lift: int) -> None:
                 others = ops.combination((1, ops.power(other, 2)) for other in ring.atoms if other is not atom)
                 inner.need(
                     ops.compare(atom, "=", ops.ZERO),
-                    lambda last: last.identity(norm, ops.ADD(ops.power(atom, 2), others)),
-                )  # noqa: B023
+                    by_identity(norm, ops.ADD(ops.power(atom, 2), others)),
+                )
             inner.identity(target.term, ops.ZERO, where=[(atom, ops.ZERO) for atom in ring.atoms])
 
         draft.need(ops.compare(norm, ">", ops.ZERO), at_origin)

@@ -11,7 +11,7 @@ from lakatos.kernel.rules.algebra import real_roots
 from lakatos.language import operators as ops
 from lakatos.language.operators import ADD, MUL, SUB, number, power
 from lakatos.language.terms import Term
-from lakatos.provers.draft import Draft
+from lakatos.provers.draft import Draft, by_identity
 from lakatos.provers.inequalities.targets import Prover, Target, factored
 from lakatos.provers.samples import sign_of_term
 
@@ -26,8 +26,10 @@ def reduced(draft: Draft, term: Term) -> Term:
     return ring.term(top / bottom) if bottom.is_constant() else ops.DIV(ring.term(top), factored(ring, bottom))
 
 
-def by_conjugate(draft: Draft, target: Target, first: Term, second: Term, degree: int, prove: Prover) -> None:
-    """The target is first + second, whose squares or cubes are simpler than they are."""
+def by_conjugate(
+    draft: Draft, target: Target, first: Term, second: Term, degree: int, prove: Prover, finish: Prover
+) -> None:
+    """The target is first + second, whose squares or cubes are simpler. `finish` proves the simpler one."""
     total = target.term
     if degree == 3:
         larger = ADD(power(first, 3), power(second, 3))
@@ -44,14 +46,12 @@ def by_conjugate(draft: Draft, target: Target, first: Term, second: Term, degree
                 draft.identity(total, ADD(positive.term, other.term))
                 return
             # Where the second part is not negative there is nothing to show.
-            draft.need(
-                ops.compare(second, "<=", ops.ZERO), lambda inner: inner.identity(total, ADD(positive.term, second))
-            )
+            draft.need(ops.compare(second, "<=", ops.ZERO), by_identity(total, ADD(positive.term, second)))
             target = replace(target, nonnegative=(*target.nonnegative, ops.NEG(second)))
         larger, cofactor = SUB(power(first, 2), power(second, 2)), SUB(MUL(number(2), positive.term), total)
     simpler = target.about(reduced(draft, larger))
     draft.identity(simpler.term, MUL(total, cofactor))
-    prove(draft, simpler)
+    finish(draft, simpler)
 
 
 def without_root(draft: Draft, target: Target, root: Term, prove: Prover) -> None:
@@ -63,4 +63,4 @@ def without_root(draft: Draft, target: Target, root: Term, prove: Prover) -> Non
     if len(powers) != 1 or not (degree in (3, 9) or degree % 2 == 0):
         raise Rejected("the root cannot be isolated")
     second = MUL(factored(ring, layers[powers[0]]), power(root, powers[0]))
-    by_conjugate(draft, target, ring.term(layers[0]), second, 2 if degree % 2 == 0 else 3, prove)
+    by_conjugate(draft, target, ring.term(layers[0]), second, 2 if degree % 2 == 0 else 3, prove, prove)

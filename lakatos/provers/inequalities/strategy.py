@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from lakatos.arithmetic.polynomials import Polynomial, Ring, as_root, atoms_of, divisors_in, to_fraction
-from lakatos.kernel.canonical import canonical
-from lakatos.kernel.classical import plain
-from lakatos.language.definedness import requirement
 from lakatos.kernel.context import Rejected
 from lakatos.kernel.rules.algebra import real_roots
 from lakatos.language import operators as ops
-from lakatos.language.terms import App, Term, subterms
-from lakatos.provers.draft import Draft, Tactic, by_solver
+from lakatos.language.terms import Term
+from lakatos.provers.draft import Draft, Tactic, by_identity, by_solver
+from lakatos.provers.inequalities.cases import refute_with
 from lakatos.provers.inequalities.charts import charts, prove_in_chart
+from lakatos.provers.inequalities.hoelder import hoelder_tactics
 from lakatos.provers.inequalities.homogenising import ways_to_remove_a_constraint
 from lakatos.provers.inequalities.means import by_means
+from lakatos.provers.inequalities.roots import variable_roots
 from lakatos.provers.inequalities.squares import by_squares
 from lakatos.provers.inequalities.squaring import without_root
 from lakatos.provers.inequalities.symmetric import by_pqr
-from lakatos.provers.inequalities.tangents import variable_roots, ways_to_bound_roots
-from lakatos.provers.inequalities.targets import Prover, Target, eliminated, factored, target_of
-from lakatos.provers.samples import sign_of_polynomial, sign_of_term
+from lakatos.provers.inequalities.tangents import tangent_tactics
+from lakatos.provers.inequalities.targets import Target, factored
+from lakatos.provers.samples import is_negative_somewhere, sign_of_polynomial, sign_of_term
 
 _MOST_SIGN_CASES = 3
 
@@ -42,9 +43,7 @@ def _sign(draft: Draft, ring: Ring, target: Target, factor: Polynomial, is_stric
             quotient, remainder = divmod(ring.fraction(divisor)[0], factor)
             if remainder.is_zero() and 0 in draft.signs(piece.term):
                 cofactor = factored(ring, quotient, ring.fraction(divisor)[1])
-                draft.have(
-                    ops.compare(term, "!=", ops.ZERO), lambda inner: inner.identity(divisor, ops.MUL(term, cofactor))
-                )  # noqa: B023
+                draft.have(ops.compare(term, "!=", ops.ZERO), by_identity(divisor, ops.MUL(term, cofactor)))
         piece = piece.about(piece.term, 0 in draft.signs(piece.term))
     return guess if draft.have(piece.aim, partial(prove, target=piece), 0.4) else None
 
@@ -71,7 +70,7 @@ def _by_factors(draft: Draft, target: Target) -> bool:
         (factor for factor, count in above if count % 2), key=lambda factor: (factor.total_degree(), len(factor))
     )
     for factor, count in [*above, *((factor, -count) for factor, count in below)]:
-        is_main = count % 2 and count > 0 and factor == odd[-1] and len(draft.signs(ring.term(factor))) == 3
+        is_main = count % 2 and count > 0 and factor == odd[-1]
         sign = (
             None
             if is_main
@@ -127,14 +126,17 @@ def _prove_polynomial(draft: Draft, target: Target) -> None:
         nonnegative=tuple(_cleared(draft, ring, target.nonnegative)),
         zero=tuple(_cleared(draft, ring, target.zero)),
     )
-    draft.first_of(_methods(draft, ring, target), 0.4)
+    ranges = [draft.context.ranges.of(atom) for atom in ring.atoms]
+    constraints = [found for term in target.nonnegative if (found := ring.polynomial(term))]
+    if target.zero or not is_negative_somewhere(ranges, ring.fraction(target.term)[0], constraints):
+        draft.first_of(_methods(draft, ring, target), 0.4)
 
 
 def _methods(draft: Draft, ring: Ring, target: Target) -> Iterator[Tactic]:
     own = Ring(sorted(atoms_of([target.term]), key=str))
     unbounded = [atom for atom in own.atoms if draft.context.ranges.of(atom)[:2] == (-float("inf"), float("inf"))]
     squares = [partial(by_squares, ring=ring, target=target, lift=lift) for lift in (0, 1)]
-    yield lambda inner: inner.identity(target.term, own.term(own.fraction(target.term)[0]))
+    yield by_identity(target.term, own.term(own.fraction(target.term)[0]))
     yield partial(by_means, target=target)
     for chart in charts(draft, own, target) if own.atoms else ():
         yield partial(prove_in_chart, ring=own, target=target, chart=chart, is_constrained=False)
@@ -145,7 +147,9 @@ def _methods(draft: Draft, ring: Ring, target: Target) -> Iterator[Tactic]:
     if target.zero and len(ring.atoms) == 3 and not draft.effort.in_pqr:
         yield partial(by_pqr, ring=ring, target=target, prove=prove, finish=_in_pqr)
     if 0 < len(unbounded) <= _MOST_SIGN_CASES:
-        yield lambda inner: inner.by_cases(ops.compare(unbounded[0], "<", ops.ZERO), partial(prove, target=target))
+        yield partial(
+            Draft.by_cases, case=ops.compare(unbounded[0], "<", ops.ZERO), tactic=partial(prove, target=target)
+        )
     yield squares[1]
     if len(ring.atoms) == 3 and not draft.effort.in_pqr:
         yield partial(by_pqr, ring=ring, target=target, prove=prove, finish=by_solver, is_sharp=True)
@@ -154,9 +158,16 @@ def _methods(draft: Draft, ring: Ring, target: Target) -> Iterator[Tactic]:
 def _in_pqr(draft: Draft) -> None:
     draft.effort.in_pqr = True
     try:
-        refute(draft, prove)
+        refute(draft)
     finally:
         draft.effort.in_pqr = False
+
+
+def _ways_to_bound_roots(draft: Draft, target: Target) -> Iterator[Tactic]:
+    if not (draft.samples.size and target.term.free <= draft.samples.columns.keys()):
+        raise Rejected("there are no samples to choose weights by")
+    for pair in itertools.zip_longest(hoelder_tactics(draft, target, prove), tangent_tactics(draft, target, prove)):
+        yield from filter(None, pair)
 
 
 def prove(draft: Draft, target: Target) -> None:
@@ -170,15 +181,11 @@ def prove(draft: Draft, target: Target) -> None:
             if 0 in draft.signs(divisor):
                 draft.need(piece.aim, partial(prove, target=piece))
     if len(roots := variable_roots(target.term)) > 1:
-        exact = [lambda inner: _prove_rational(inner, target)] * (len(roots) == 2)
-        if (
-            draft.first_of(exact, 0.4)
-            or draft.first_of(ways_to_bound_roots(draft, target, prove), 0.6)
-            or len(roots) == 2
-        ):
+        exact = [partial(_prove_rational, target=target)] * (len(roots) == 2)
+        if draft.first_of(exact, 0.4) or draft.first_of(_ways_to_bound_roots(draft, target), 0.6) or len(roots) == 2:
             return
     if not draft.attempt(partial(_prove_rational, target=target), 0.7 if len(roots) == 1 else 1) and len(roots) == 1:
-        draft.first_of(ways_to_bound_roots(draft, target, prove), 0.6)
+        draft.first_of(_ways_to_bound_roots(draft, target), 0.6)
 
 
 def _prove_rational(draft: Draft, target: Target) -> None:
@@ -186,64 +193,5 @@ def _prove_rational(draft: Draft, target: Target) -> None:
         _prove_polynomial(draft, target)
 
 
-def _by_equations(draft: Draft, target: Target) -> None:
-    """For a term that is supposed not to be zero."""
-    ring = Ring([target.term], under_roots=True)
-    if ring.reduced(ring.fraction(target.term)[0], real_roots(draft.context, ring))[0].is_zero():
-        draft.identity(target.term, ops.ZERO)
-    draft.first_of(lambda inner: inner.identity(target.term, ops.ZERO, modulo=zero) for zero in target.zero)  # noqa: B023
-
-
-def refute(draft: Draft, prover: Prover = prove) -> None:
-    """Splits what is supposed into comparisons, and hands each to the prover."""
-    supposed, again = draft.supposed, partial(refute, prover=prover)
-    if draft.is_closed:
-        return
-    if isinstance(supposed, App) and supposed.op == "or":
-        for case in supposed.parts:
-            draft.need(ops.NOT(case), again)
-        return
-    literals = [part for part in ops.operands("and", supposed) if isinstance(part, App) and part.op in ops.COMPARE]
-    # Those that merely say where the last one is defined are no use as targets.
-    needs = {
-        need
-        for part in literals
-        for inner in subterms(part)
-        for need in ops.operands("and", canonical(plain(requirement(inner))))
-    }
-    literals = [part for part in literals if part not in needs]
-    if supposed is ops.TRUE or not literals or literals[-1].op == "=":
-        literals += [
-            part
-            for part in list(draft.context.literals)[::-1]
-            if isinstance(part, App) and part.op in ("<", "<=", ">", ">=")
-        ][:2]
-        draft.refuted = set()
-    draft.first_of(
-        (partial(_refute_literal, literal=literal, prover=prover) for literal in literals[::-1][:3]),
-        1 if len(literals) == 1 else 0.8,
-    )
-
-
-def _refute_literal(draft: Draft, literal: App, prover: Prover) -> None:
-    choices = [
-        part for part in subterms(literal) if isinstance(part, App) and part.op == "if" and part.free <= literal.free
-    ]
-    for choice in choices[::-1]:
-        if draft.context.decide(choice.parts[0]) is None:
-            draft.by_cases(choice.parts[0], partial(_refute_literal, literal=literal, prover=prover))
-            return
-    for choice in choices[::-1]:
-        draft.step("unfold", term=choice)
-    target = target_of(draft, literal)
-    if literal.op == "!=":
-        if not draft.attempt(lambda inner: _by_equations(inner, eliminated(inner, target, with_variables=True))):
-            for relation in ("<=", ">="):
-                draft.need(ops.compare(literal.parts[0], relation, literal.parts[1]), partial(refute, prover=prover))
-    elif literal.op == "=":
-        apart = replace(target, is_strict=True, zero=tuple(zero for zero in target.zero if zero is not target.term))
-        if (sign := sign_of_term(draft.samples, target.term)) not in (1, -1):
-            raise Rejected("it changes sign")
-        prover(draft, apart if sign == 1 else apart.about(ops.NEG(target.term)))
-    else:
-        prover(draft, eliminated(draft, target))
+def refute(draft: Draft) -> None:
+    refute_with(draft, prove)

@@ -95,7 +95,7 @@ def _solved(draft: Draft, zero: Term, with_variables: bool) -> tuple[Term, Term]
     if not draft.context.ranges.is_regular(zero):
         return None
     top, bottom = ring.fraction(zero)
-    options = []
+    options: list[tuple[bool, bool, int, Term, Term, list[Polynomial]]] = []
     for atom in ring.used(top):
         layers = ring.in_powers_of(top, atom)
         is_nested = any(atom in subterms(*other.parts) for other in ring.atoms)

@@ -25,7 +25,7 @@ def applies(search: Search) -> bool:
 
 
 def _abundant(skipped: int) -> Iterator[int]:
-    """In order, the products of consecutive primes with exponents that never rise, which hold every record of abundance."""
+    """In order, the products of consecutive primes whose exponents never rise. Every record of abundance is one."""
     first = primes.primes_up_to(1000)[skipped:].tolist()
     heap = [(first[0], 0, 1, _MAX_BITS)]
     while heap:
