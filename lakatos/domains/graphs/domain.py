@@ -12,6 +12,7 @@ import numpy as np
 from lakatos.arithmetic.limits import Undefined
 from lakatos.domains.declarations import Domain
 from lakatos.domains.graphs import enumeration, kernels
+from lakatos.domains.graphs.algorithms.bits import members
 from lakatos.domains.graphs.functions import GRAPH, KERNELS, from_graph6
 from lakatos.domains.graphs.graph import Graph
 from lakatos.errors import InputError
@@ -52,14 +53,13 @@ class Graphs(Domain):
         return sorted([graph for graphs in drawn for graph in graphs][:count], key=len)
 
     def smaller(self, value: Graph) -> Iterator[Graph]:
-        n, edges = value.order, value.edges
-        for v in reversed(range(n if n > 1 else 0)):
-            yield value.induced([u for u in range(n) if u != v])
-        for u, v in edges:
-            merged = [u if w == v else w - (w > v) for w in range(n)]
-            yield Graph.from_edges(n - 1, ((merged[a], merged[b]) for a, b in edges))
-        for edge in edges:
-            yield Graph.from_edges(n, (other for other in edges if other != edge))
+        rows = value.rows
+        yield from map(value.without, reversed(range(len(rows) if len(rows) > 1 else 0)))
+        for v, row in enumerate(rows):  # A path is shortened.
+            if row.bit_count() == 2:
+                first, second = members(row)
+                yield value.toggled((first, second)).without(v)
+        yield from map(value.toggled, value.edges)
 
     def nearby(self, values: Sequence[Graph], rng: np.random.Generator) -> list[Graph]:
         from lakatos.domains.graphs.moves import moved

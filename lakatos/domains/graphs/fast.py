@@ -18,7 +18,8 @@ from lakatos.domains.graphs.graph import Graph
 Graphs = NDArray[np.object_]
 _WORDS_BETWEEN_CHECKS = 2**13
 _ENTRIES_BETWEEN_CHECKS = 2**18
-_SECONDS_FOR_PLAIN_SEARCH = 0.02
+_GRAPHS_BETWEEN_LOOKS = 128
+_SECONDS_FOR_SMALL_GRAPH, _SECONDS_FOR_LARGE_GRAPH = 0.01, 0.2
 _ROUNDING = 1e-11
 
 
@@ -53,13 +54,22 @@ def order(graphs: Graphs) -> Floats:
 
 def values(algorithm: exact.Algorithm, combine: exact.Combine | None, graphs: Graphs) -> Floats:
     batch = _Batch.of(graphs)
-    fits, found = batch.orders <= kernels.MAX_ORDER, np.full(len(batch.graphs), math.nan)
-    if kernel := kernels.kernel(algorithm.__name__, len(found)):
-        found[fits] = _compiled(kernel, batch.words, batch.starts[fits], batch.orders[fits])
-    for i in np.flatnonzero(~fits).tolist() if kernel else range(len(found)):
-        with suppress(Undefined, Undecided), within(_SECONDS_FOR_PLAIN_SEARCH * (1 if fits[i] else 10)):
-            found[i] = exact.value(algorithm, batch.graphs[i], combine)
-        check_time()
+    found = np.full(len(batch.graphs), math.nan)
+    fits, done = np.flatnonzero(batch.orders <= kernels.MAX_ORDER), 0
+
+    def compute_plainly(rows: Integers, seconds: float) -> None:
+        for row in rows.tolist():
+            with suppress(Undefined, Undecided), within(seconds):
+                found[row] = exact.value(algorithm, batch.graphs[row], combine)
+            check_time()
+
+    while len(rest := fits[done:]):
+        if kernel := kernels.kernel(algorithm.__name__, len(rest)):
+            found[rest] = _compiled(kernel, batch.words, batch.starts[rest], batch.orders[rest])
+            break
+        compute_plainly(rest[:_GRAPHS_BETWEEN_LOOKS], _SECONDS_FOR_SMALL_GRAPH)
+        done += _GRAPHS_BETWEEN_LOOKS
+    compute_plainly(np.flatnonzero(batch.orders > kernels.MAX_ORDER), _SECONDS_FOR_LARGE_GRAPH)
     return found[batch.places]
 
 

@@ -55,6 +55,22 @@ class Graph(bytes):
         rows, place = self.rows, {v: i for i, v in enumerate(vertices)}
         return Graph.of([sum(1 << place[u] for u in members(rows[v]) if u in place) for v in vertices])
 
+    def without(self, v: int) -> Graph:
+        below = (1 << v) - 1
+        return Graph.of([row & below | row >> 1 & ~below for u, row in enumerate(self.rows) if u != v])
+
+    def toggled(self, *pairs: tuple[int, int]) -> Graph:
+        """With an edge added between each pair of distinct vertices that had none, and deleted between the others."""
+        rows = self.rows
+        for u, v in pairs:
+            rows[u] ^= 1 << v
+            rows[v] ^= 1 << u
+        return Graph.of(rows)
+
+    def with_vertex(self, around: int) -> Graph:
+        rows = self.rows
+        return Graph.of([*(row | (around >> u & 1) << len(rows) for u, row in enumerate(rows)), around])
+
     def components(self) -> Iterator[Graph]:
         rows = self.rows
         left = whole = everything(rows)

@@ -12,39 +12,20 @@ from lakatos.domains.graphs.graph import Graph
 from lakatos.domains.graphs.kernels import MAX_ORDER
 
 
-def _toggle(rows: list[int], u: int, v: int) -> None:
-    if u != v:
-        rows[u] ^= 1 << v
-        rows[v] ^= 1 << u
-
-
-def _add_vertex(rows: list[int], around: int) -> None:
-    for u in members(around):
-        rows[u] |= 1 << len(rows)
-    rows.append(around)
-
-
 def _move(graph: Graph, rng: Random) -> Graph:
     rows = graph.rows
     n, kind = len(rows), rng.randrange(10)
     v, other = rng.randrange(n), rng.randrange(n)
     neighbour = rng.choice(list(members(rows[v]))) if rows[v] else v
     if kind == 0 and n > 1:
-        below = (1 << v) - 1
-        rows = [row & below | row >> 1 & ~below for u, row in enumerate(rows) if u != v]
-    elif kind == 1 and n < MAX_ORDER:  # A leaf.
-        _add_vertex(rows, 1 << v)
-    elif kind == 2 and n < MAX_ORDER:  # A twin.
-        _add_vertex(rows, rows[v] | rng.getrandbits(1) << v)
-    elif kind == 3 and n < MAX_ORDER:  # A subdivision.
-        _toggle(rows, v, neighbour)
-        _add_vertex(rows, 1 << v | 1 << neighbour)
-    else:
-        if kind < 8:
-            _toggle(rows, v, neighbour)
-        if kind != 4:
-            _toggle(rows, v, other)
-    return Graph.of(rows)
+        return graph.without(v)
+    if kind == 1 and n < MAX_ORDER:  # A leaf.
+        return graph.with_vertex(1 << v)
+    if kind == 2 and n < MAX_ORDER:  # A twin.
+        return graph.with_vertex(rows[v] | rng.getrandbits(1) << v)
+    if kind == 3 and n < MAX_ORDER:  # A subdivision.
+        return graph.toggled((v, neighbour)).with_vertex(1 << v | 1 << neighbour)
+    return graph.toggled(*[(v, neighbour)] * (kind < 8), *[(v, other)] * (kind != 4))
 
 
 def moved(graphs: Sequence[Graph], rng: np.random.Generator) -> list[Graph]:

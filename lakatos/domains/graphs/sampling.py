@@ -168,12 +168,7 @@ def named(n: int, rng: Random) -> Graph:
 
 
 def nearly_named(n: int, rng: Random) -> Graph:
-    rows = named(n, rng).rows
-    for _ in range(rng.randint(1, 2)):
-        u, v = rng.sample(range(n), 2)
-        rows[u] ^= 1 << v
-        rows[v] ^= 1 << u
-    return Graph.of(rows)
+    return named(n, rng).toggled(*((rng.randrange(n), rng.randrange(n)) for _ in range(rng.randint(1, 2))))
 
 
 def connected(graph: Graph, rng: Random) -> Graph:

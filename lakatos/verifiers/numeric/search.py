@@ -89,7 +89,9 @@ class Search:
         found = self.written(free, plan)
         if not is_simplest:
             with within(min(_SHRINK_SECONDS, time_left() * 0.8)):
-                free = shrink(free, self.axes_of(plan), lambda candidate: bool(self.refutes(candidate, plan)))
+                free = shrink(
+                    self.goal.body, free, self.axes_of(plan), lambda candidate: bool(self.refutes(candidate, plan))
+                )
             found = self.written(free, plan)
         raise Found(found)
 
@@ -143,15 +145,16 @@ class Search:
                 for measure in measures:
                     frame(measure)
             with within(_QUICK_SECONDS * (3 + frame.size / 20_000), _QUICK_BITS):
-                self.screen(frame, in_order=in_order, unknown_seconds=0.002)
+                self.screen(frame, in_order=in_order, unknown_seconds=0.005 if self.domains[0].size else 0)
 
         batch = min(domain.batch for domain in self.domains)
         screen_shared(sampling.small_points(self.axes, min(_FIRST, batch)), in_order=True)
         functions = [part.symbol for part in subterms(self.goal.body) if isinstance(part, App)]
-        if all(domain.prepare(functions) for domain in dict.fromkeys(self.domains)):
-            screen_shared(sampling.small_points(self.axes, batch if len(self.axes) == 1 else _SECOND), in_order=True)
-            if len(self.axes) > 1 or not self.domains[0].size:
-                screen_shared(_shared_random(self.axes, self.seed, min(batch // 6, _SHARED_RANDOM)), in_order=False)
+        if not all(domain.prepare(functions) for domain in dict.fromkeys(self.domains)):
+            batch //= 10
+        screen_shared(sampling.small_points(self.axes, batch if len(self.axes) == 1 else _SECOND), in_order=True)
+        if len(self.axes) > 1 or not self.domains[0].size:
+            screen_shared(_shared_random(self.axes, self.seed, min(batch // 6, _SHARED_RANDOM)), in_order=False)
 
     def _thorough_among_objects(self, rng: np.random.Generator) -> None:
         """Small objects in order and random ones by turns. It ends only if there are finitely many points."""

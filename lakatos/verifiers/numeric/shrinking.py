@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
-from lakatos.arithmetic.limits import time_left
-from lakatos.language.terms import Rational, Var
+import numpy as np
+
+from lakatos.arithmetic import reals
+from lakatos.arithmetic.limits import Undecided, time_left
+from lakatos.language.terms import Rational, Term, Var
 from lakatos.verifiers.numeric.sampling import Axis, ladder
-from lakatos.verifiers.numeric.vectorised import rational
+from lakatos.verifiers.numeric.vectorised import FALSE, UNKNOWN, Frame, rational
 
 Values = dict[Var, Any]
+_OBJECTS_AT_ONCE = 48
 
 
 def _height(x: Rational) -> tuple[int, bool]:
@@ -36,7 +41,23 @@ def _simpler(x: Rational, axis: Axis) -> Iterator[Rational]:
     yield from (x - direction * step for step in (2, 3, 4, 6))
 
 
-def _moves(point: Values, axes: Sequence[Axis]) -> Iterator[Mapping[Var, Any]]:
+def _likely(body: Term, point: Values, axis: Axis, axes: Sequence[Axis]) -> Iterator[Any]:
+    """The smaller objects, without those at which floats already find the formula true."""
+    assert axis.domain is not None
+    candidates = iter(axis.domain.smaller(point[axis.variable]))
+    while time_left() > 0 and (batch := list(islice(candidates, _OBJECTS_AT_ONCE))):
+        columns = {}
+        for variable, _, _, domain in axes:
+            values = batch if variable is axis.variable else [point[variable]] * len(batch)
+            columns[variable] = domain.column(values) if domain else np.array(list(map(reals.approximate, values)))
+        try:
+            truths = Frame(columns, len(batch))(body)
+        except Undecided:
+            return
+        yield from (batch[row] for verdict in (FALSE, UNKNOWN) for row in np.flatnonzero(truths == verdict)[:4])
+
+
+def _moves(body: Term, point: Values, axes: Sequence[Axis]) -> Iterator[Mapping[Var, Any]]:
     numbers = {v: x for v, x in point.items() if isinstance(x, int | Fraction)}
     large = {v: x for v, x in numbers.items() if not -8 <= x <= 8}
     for top, bottom in ((1, 1000), (1, 10), (1, 2), (9, 10)) if len(large) > 1 else ():
@@ -44,18 +65,18 @@ def _moves(point: Values, axes: Sequence[Axis]) -> Iterator[Mapping[Var, Any]]:
     for axis in axes:
         variable = axis.variable
         if axis.domain:
-            yield from ({variable: value} for value in axis.domain.smaller(point[variable]))
+            yield from ({variable: value} for value in _likely(body, point, axis, axes))
         elif variable in numbers:
             height = _height(point[variable])
             yield from ({variable: x} for x in _simpler(point[variable], axis) if _height(x) < height)
 
 
-def shrink(point: Values, axes: Sequence[Axis], refutes: Callable[[Values], bool]) -> Values:
+def shrink(body: Term, point: Values, axes: Sequence[Axis], refutes: Callable[[Values], bool]) -> Values:
     """Takes simplifying moves while the point still refutes and time remains."""
     improved = True
     while improved:
         improved = False
-        for move in _moves(point, axes):
+        for move in _moves(body, point, axes):
             if time_left() <= 0:
                 return point
             if refutes(candidate := {**point, **move}):
