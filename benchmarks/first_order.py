@@ -30,7 +30,7 @@ from lakatos.provers.first_order.strategies import GUIDANCES, UNGUIDED
 
 PARTS = ("bushy", "chainy", "replay", "guidance", "selection", "order", "load")
 SINE = "--sine=GSinE(CountFormulas,hypos,1.5,,3,100,1.0)"
-ALONE_SECONDS = 0.25
+ALONE_SECONDS = 0.12
 
 
 class Benchmark:

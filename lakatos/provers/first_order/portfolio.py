@@ -9,7 +9,7 @@ from lakatos.provers.first_order.strategies import PLAIN, STRATEGIES, UNGUIDED
 SELECTIONS = ("sine", "knn", "trees")
 FEW_PREMISES = 150
 """Up to this many, a goal is worth trying with all of them."""
-_PRIOR_TRIALS = 40
+_PRIOR_SECONDS = 3
 _ROUND_GROWTH = 4
 
 
@@ -17,7 +17,7 @@ class Tactic(NamedTuple):
     engine: str
     """One of E's strategies, or one of Z3's searches for a core."""
     amount: str
-    """How many of the best premises it gets: `all`, a number, or a percentage."""
+    """How many of the best premises it gets: `all`, a number, or a percentage. After `~`, they are drawn by lot."""
     selection: str = ""
     """How they are ranked; if empty, by the best method that has enough to go on."""
     guidance: str = "none"
@@ -33,12 +33,19 @@ class Tactic(NamedTuple):
         """Its time in the first round. Most proofs come quickly or never, so many short runs beat a long one."""
         if self.engine in SEARCHES:
             return 0.05
-        return 0.16 if self.guidance in ("dyn", "dyndec") or self.source == "scored" else 0.08
+        if self.guidance in ("dyn", "dyndec") or self.source == "scored":
+            return 0.12
+        return 0.035 if self.is_drawn else 0.07
+
+    @property
+    def is_drawn(self) -> bool:
+        """One needless premise can lose a proof, so it pays to leave out different ones, each for a very short run."""
+        return self.amount.startswith("~")
 
     def count(self, available: int) -> int:
         if self.amount.endswith("%"):
-            return -(-available * int(self.amount[:-1]) // 100)
-        return available if self.amount == "all" else int(self.amount)
+            return -(-available * int(self.amount.strip("~%")) // 100)
+        return available if self.amount == "all" else int(self.amount.strip("~"))
 
 
 class Method(NamedTuple):
@@ -55,20 +62,22 @@ def _tactics(*lines: str) -> list[Tactic]:
 
 # The order for an empty ledger takes turns between the engines, and between generous and narrow selections.
 _FOR_FEW = _tactics(
-    "auto all", "z3 all", "goal all", "z3-relevant 50%", "goal 50%", "z3-patterns 70%", "relevance all",
-    "z3-deep 33%", "ground 33%", "z3-shallow all", "cases 70%", "z3-random 50% sine", "auto 50%",
-    "goal all - pref knn-proofs", "z3-relevant all", "rare 50% sine", "auto 25%", "relevance 25%",
-    "ground all - uwl second-round", "auto 75%", "forward 70%", "completion all", "z3-random 60%",
-    "relevance 70% - dyn knn-proofs", "cases all - ska scored", "rare all - const", "ground 70% - evo knn-clauses",
-    "goal 70% - dyndec article", "forward all - pref frequency",
+    "auto all", "z3 all", "goal 50%", "goal all", "auto ~35%", "z3-relevant 50%", "relevance 70%", "ground ~35%",
+    "cases 70%", "auto 50%", "rare ~50%", "goal 70% - pref knn-proofs", "z3-patterns ~50%", "relevance 25%",
+    "auto ~25%", "rare all - const", "cases ~35%", "z3-relevant all", "goal ~25%", "ground 70% - evo knn-clauses",
+    "auto ~50%", "forward all - pref frequency", "relevance ~50%", "rare 50% sine", "z3-deep ~35%", "forward ~35%",
+    "relevance all", "auto ~65%", "ground all - uwl second-round", "goal ~65%", "completion all", "rare ~25%",
+    "relevance 70% - dyn knn-proofs", "cases ~50%", "z3-random ~65%", "cases all - ska scored", "ground ~65%",
+    "goal 70% - dyndec article",
 )  # fmt: skip
 _FOR_MANY = _tactics(
-    "auto 32", "z3 48", "goal 48", "z3-relevant 24", "z3-shallow 96", "relevance 16", "z3-patterns 64",
-    "ground 96", "z3-deep 32", "goal 24 sine", "z3-relevant 192", "cases 64", "z3-random 40 sine", "goal 192",
-    "goal 32 - pref knn-proofs", "z3-deep 12", "relevance 64 knn", "z3-patterns 128", "auto 8", "z3-random 80 knn",
-    "rare 128", "ground 24 - uwl second-round", "z3-shallow 384", "completion 48", "forward 32",
-    "relevance 48 - dyn knn-proofs", "cases 96 - ska scored", "auto 512 sine", "ground 64 - evo knn-clauses",
-    "goal 64 - dyndec article", "rare 24 - const", "forward 128 - pref frequency", "auto all",
+    "auto 32", "z3 48", "goal 48", "z3-relevant 24", "z3-shallow 96", "relevance 16", "z3-patterns 64", "auto ~16",
+    "ground 96", "z3-deep ~32", "goal ~24", "relevance 64 knn", "z3-relevant 192", "cases ~32", "auto 8",
+    "z3-random 40 sine", "goal 192", "goal 32 - pref knn-proofs", "z3 ~16", "rare ~48", "goal 24 sine",
+    "z3-patterns ~96", "auto ~24", "z3-random 80 knn", "relevance ~32", "ground 24 - uwl second-round",
+    "z3-relevant ~48", "forward ~16", "rare 128", "z3-shallow 384", "completion 48", "relevance 48 - dyn knn-proofs",
+    "cases 96 - ska scored", "auto 512 sine", "ground 64 - evo knn-clauses", "goal 64 - dyndec article",
+    "rare 24 - const", "forward 128 - pref frequency", "auto all",
 )  # fmt: skip
 
 
@@ -76,7 +85,7 @@ def pool(are_few: bool, method: Method, has_own_hints: bool) -> list[Tactic]:
     tactics = _FOR_FEW if are_few else _FOR_MANY
     if method.guidance:
         source = "" if method.guidance in UNGUIDED else method.source or "knn-proofs"
-        ours = [tactic for tactic in tactics if tactic.engine in STRATEGIES]
+        ours = [tactic for tactic in tactics if tactic.engine in STRATEGIES and not tactic.is_drawn]
         tactics = [tactic._replace(guidance=method.guidance, source=source) for tactic in ours]
     elif method.source == "none":
         tactics = [tactic._replace(guidance="none", source="") if tactic.source else tactic for tactic in tactics]
@@ -117,10 +126,9 @@ class Results:
             wins = [(self.won.get(tactic.name, 0) & uncovered).bit_count() for tactic in waiting]
             trials = [(self.tried.get(tactic.name, 0) & uncovered).bit_count() for tactic in waiting]
             costs = [count * tactic.seconds for count, tactic in zip(trials, waiting)]
-            prior_cost = _PRIOR_TRIALS * 0.08
-            average = (sum(wins) + 1) / (sum(costs) + prior_cost)
+            average = (sum(wins) + 1) / (sum(costs) + _PRIOR_SECONDS)
             rates = [
-                (won + prior_cost * average * 0.97**place) / (cost + prior_cost)
+                (won + _PRIOR_SECONDS * average * 0.97**place) / (cost + _PRIOR_SECONDS)
                 for place, (won, cost) in enumerate(zip(wins, costs))
             ]
             order.append(waiting.pop(rates.index(max(rates))))

@@ -1,5 +1,6 @@
 """One goal, within its time: try the tactics in turn, look for a refutation between them, and check for vacuity."""
 
+import random
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ from lakatos.provers.first_order.runs import SHORTEST_RUN, Runs
 from lakatos.provers.first_order.strategies import PLAIN, UNGUIDED, e_options
 
 _TACTICS_BEFORE_REFUTING = 5
+_SPREAD = 0.55
+"""How far a draw moves a premise: by a factor of about e^0.55 in rank."""
 _FORMULAS_A_SECOND = 2000
 _PLAIN_OPTIONS = e_options(PLAIN)
 
@@ -42,6 +45,7 @@ class Search:
         self.time_given: dict[object, float] = {}
         self.saturated: list[set[int]] = []
         self.model_size = 1
+        self.random = random.Random(plan.seed)
 
     def run(self) -> Outcome:
         outcome, runs = self.outcome, self.runs
@@ -83,10 +87,13 @@ class Search:
         is_settled = outcome.contradiction or outcome.disproof or outcome.countermodel
         return bool(is_settled or (outcome.proof and outcome.proof.is_plain)) or self.runs.left < SHORTEST_RUN
 
-    def _best(self, count: int, selection: str = "") -> list[int]:
+    def _best(self, count: int, selection: str = "", is_drawn: bool = False) -> list[int]:
         if count >= len(self.permitted):
             return self.permitted
         ranking = next(self.rankings[name] for name in (selection, "trees", "knn", "sine") if name in self.rankings)
+        if is_drawn:
+            lots = {at: (place + 2) * self.random.lognormvariate(0, _SPREAD) for place, at in enumerate(ranking)}
+            ranking = sorted(ranking, key=lots.__getitem__)
         return sorted(ranking[:count])
 
     def _is_new(self, run: object, seconds: float) -> bool:
@@ -98,7 +105,7 @@ class Search:
 
     def _try(self, tactic: Tactic, scale: float) -> None:
         start, seconds = self.runs.spent, tactic.seconds * scale
-        premises = self._best(tactic.count(len(self.permitted)), tactic.selection)
+        premises = self._best(tactic.count(len(self.permitted)), tactic.selection, tactic.is_drawn)
         is_guided = tactic.guidance not in UNGUIDED
         run = (tactic.engine, tactic.guidance, tactic.source, *premises)
         if self._is_over() or any(known.issuperset(premises) for known in self.saturated):

@@ -1,4 +1,4 @@
-"""SInE (Hoder and Voronkov, 2011): a formula is brought in by its rarest symbols, and brings in its others."""
+"""SInE: a formula is brought in by its rarest symbols, and brings in its others."""
 
 import numpy as np
 
