@@ -149,6 +149,10 @@ class Domain(ABC):
         """For each object another that differs a little from it, or none at all if the sort has no such notion."""
         return ()
 
+    def narrowed(self, bounds: Callable[[Symbol], tuple[float, float]]) -> Domain:
+        """Where to look, given the bounds that a statement's hypotheses put on each function of the object."""
+        return self
+
     def extent(self, count: int) -> str:
         """What the `count` smallest objects include, in words."""
         return ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, pairwise, product
 from typing import TypeVar
 
@@ -176,7 +176,7 @@ def _families(n: int) -> Iterator[Graph]:
         yield cartesian(complete(2), complete(n // 2)).complement()  # A crown
 
 
-@cache
+@lru_cache(maxsize=128)
 def _of_order(n: int) -> list[Graph]:
     return list(dict.fromkeys([*_families(n), *_sporadic_by_order().get(n, ())]))
 

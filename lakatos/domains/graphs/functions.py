@@ -87,8 +87,9 @@ def from_graph6(text: str) -> Graph:
         raise Undefined from None
 
 
+ORDER = _function("order", NAT, lambda graph: graph.order, fast.order, "n")
 FUNCTIONS = [
-    _function("order", NAT, lambda graph: graph.order, fast.order, "n"),
+    ORDER,
     _counted(structure.size, "m"),
     _counted(structure.minimum_degree, r"\delta"),
     _counted(structure.maximum_degree, r"\Delta"),

@@ -47,6 +47,8 @@ def _split(text: str, separator: str, file: str) -> Iterator[Row]:
     reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1
     try:
         for cells in reader:
+            if separator == " " and cells[:1] == ["#"]:
+                cells[:2] = [" ".join(cells[:2])]
             if (cells and cells[0].strip()) or "".join(cells).strip():
                 yield Row(line, cells)
             line = reader.line_num + 1
@@ -62,7 +64,7 @@ def _separator(text: str, file: str) -> tuple[str, int]:
         rows: list[Row] = []
         with suppress(InputError):
             rows.extend(islice(_split(head, separator, file), _SAMPLED_ROWS))
-        widths = Counter(len(row.cells) for row in rows if not row.cells[0].startswith("#"))
+        widths = Counter(len(row.cells) for row in rows if not row.cells[0].startswith("# "))
         width, count = max(widths.items(), key=lambda item: (item[1], item[0]), default=(1, 0))
         # Spaces separate only numbers, and only when nothing else does.
         fits = separator != " " or (not best[0] and len(widths) == 1 and any(map(is_number, rows[-1].cells)))

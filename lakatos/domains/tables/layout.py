@@ -75,12 +75,13 @@ def _gives_units(row: Row, below: Sequence[Row]) -> bool:
     return not labelled or 2 * numeric > len(labelled)
 
 
-def _footer(row: Row, first: Row) -> str | None:
+def _footer(row: Row, before: Row, first: Row) -> str | None:
     label, *rest = _filled(row)
     if _SUMMARY.fullmatch(label) and not _SUMMARY.fullmatch(_filled(first)[0]):
         return "a summary of the rows above"
     is_sentence = (" " in label or label[-1] in ".:") and not is_number(label)
-    return "a note" if not rest and len(_filled(first)) > 1 and is_sentence else None
+    is_apart = row.line > before.line + 1 or len(row.cells) < len(first.cells) or is_number(_filled(first)[0])
+    return "a note" if not rest and len(_filled(first)) > 1 and is_sentence and is_apart else None
 
 
 def _batches(rows: Iterator[Row], file: str, notes: list[str]) -> Iterator[list[Row]]:
@@ -93,7 +94,7 @@ def _batches(rows: Iterator[Row], file: str, notes: list[str]) -> Iterator[list[
         held += more
         yield held[:-_EDGE_ROWS]
         held = held[-_EDGE_ROWS:]
-    while len(held) > 1 and (kind := _footer(held[-1], first[0])):
+    while len(held) > 1 and (kind := _footer(held[-1], held[-2], first[0])):
         notes.append(f"{file}:{held.pop().line}: passed over as {kind}")
     yield held
 

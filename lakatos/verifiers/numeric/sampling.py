@@ -32,32 +32,32 @@ class Axis(NamedTuple):
 
 
 def axes_of(variables: Sequence[Var], hypotheses: Sequence[Term], domains: Mapping[str, Domain]) -> tuple[Axis, ...]:
-    lows = {v: 0.0 if v.sort is NAT else -math.inf for v in variables}
-    highs = dict.fromkeys(variables, math.inf)
+    def axis(variable: Var) -> Axis:
+        if domain := domains.get(variable.sort.name):
+            return Axis(variable, domain=domain.narrowed(lambda function: _bounds(function(variable), hypotheses)))
+        return Axis(variable, *_bounds(variable, hypotheses))
+
+    return tuple(map(axis, variables))
+
+
+def _bounds(term: Term, hypotheses: Sequence[Term]) -> tuple[float, float]:
+    low, high, whole = 0.0 if term.sort is NAT else -math.inf, math.inf, term.sort.is_whole
     for hypothesis in hypotheses:
-        if not (isinstance(hypothesis, App) and hypothesis.op in COMPARE):
+        if not (isinstance(hypothesis, App) and hypothesis.op in COMPARE and term in hypothesis.parts):
             continue
         left, right = hypothesis.parts
-        variable, op, bound = (left, hypothesis.op, right) if left.free else (right, MIRRORED[hypothesis.op], left)
-        if not (isinstance(variable, Var) and variable in lows) or bound.free:
+        op, bound = (hypothesis.op, right) if left is term else (MIRRORED[hypothesis.op], left)
+        if bound.free:
             continue
-        value = float(
-            bound.constant
-            if type(bound.constant) is int and bound.constant < 2**53 > -bound.constant
-            else Frame({}, 1)(bound)[0]
-        )
+        is_plain = type(bound.constant) is int and abs(bound.constant) < 2**53
+        value = float((bound.constant or 0) if is_plain else Frame({}, 1)(bound)[0])
         if not math.isfinite(value):
             continue
-        whole = variable.sort.is_whole
         if op in (">", ">=", "="):
-            lows[variable] = max(
-                lows[variable], (math.floor(value) + 1 if op == ">" else math.ceil(value)) if whole else value
-            )
+            low = max(low, (math.floor(value) + 1 if op == ">" else math.ceil(value)) if whole else value)
         if op in ("<", "<=", "="):
-            highs[variable] = min(
-                highs[variable], (math.ceil(value) - 1 if op == "<" else math.floor(value)) if whole else value
-            )
-    return tuple(Axis(v, float(lows[v]), float(max(highs[v], lows[v])), domains.get(v.sort.name)) for v in variables)
+            high = min(high, (math.ceil(value) - 1 if op == "<" else math.floor(value)) if whole else value)
+    return float(low), float(max(high, low))
 
 
 @cache

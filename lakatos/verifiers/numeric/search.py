@@ -134,6 +134,10 @@ class Search:
                 self.screen(sampling.small_points(self.axes, _SECOND), in_order=True)
                 self.screen(_shared_random(self.axes, self.seed))
 
+    def _prepare(self) -> bool:
+        functions = [part.symbol for part in subterms(self.goal.body) if isinstance(part, App)]
+        return all(domain.prepare(functions) for domain in dict.fromkeys(self.domains))
+
     def _quick_among_objects(self) -> None:
         measures = [
             part for part in subterms(self.goal.body) if is_measure(part) and part.free <= {*self.goal.variables}
@@ -149,8 +153,7 @@ class Search:
 
         batch = min(domain.batch for domain in self.domains)
         screen_shared(sampling.small_points(self.axes, min(_FIRST, batch)), in_order=True)
-        functions = [part.symbol for part in subterms(self.goal.body) if isinstance(part, App)]
-        if not all(domain.prepare(functions) for domain in dict.fromkeys(self.domains)):
+        if not self._prepare():
             batch //= 10
         screen_shared(sampling.small_points(self.axes, batch if len(self.axes) == 1 else _SECOND), in_order=True)
         if len(self.axes) > 1 or not self.domains[0].size:
@@ -164,6 +167,7 @@ class Search:
         count = min(_FIRST, batch)
         self.screen(sampling.small_points(self.axes, count), in_order=True, unknown_seconds=time_left() / 10)
         self.covered, has_more = count, True
+        self._prepare()
         while count < total:
             if has_more:
                 following, has_more = int(total if len(self.axes) == 1 and total < math.inf else 2 * count), False

@@ -42,6 +42,13 @@ def test_rounding_refutes_nothing_at_equality(text):
     assert quick_witness(statement.goal, builtin_world(), 0) is None
 
 
+@pytest.mark.parametrize("order", [20, 100])
+def test_the_search_goes_where_the_hypotheses_ask(order):
+    record = lakatos.check(f"forall G in Graph: order(G) = {order} and connected(G) -> tree(G)", ledger=None, jobs=1)
+    found = nx.from_graph6_bytes(record.witness["G"].encode())
+    assert len(found) == order and nx.is_connected(found) and not nx.is_tree(found)
+
+
 def test_a_corrupted_witness_is_rejected():
     statement = read_statement("forall G in Graph: planar(G)", builtin_world())
     assert refutes(statement, {"G": "D~{"}) == ()

@@ -71,6 +71,16 @@ def test_lines_count_empty_rows_and_breaks_inside_cells(read):
     assert read('title\n\na,b\n"x\ny",1\n\nz,2\n').lines == [4, 7]
 
 
+def test_a_header_as_numpy_writes_it(read):
+    for separator in " ,":
+        table = read("# x y\n1.5 2\n3 4\n".replace(" ", separator).replace("#,", "# "))
+        assert contents(table) == {"x": ("number", ["1.5", "3"]), "y": ("number", ["2", "4"])}
+
+
+def test_a_last_row_with_gaps_is_data(read):
+    assert read("name,score\nAnn Lee,3\nBob Ray,\n").lines == [2, 3]
+
+
 def test_a_long_table_keeps_every_row(read):
     table = read("n,square\n" + "".join(f"{n},{n * n}\n" for n in range(3000)) + "Sum,1\n")
     assert table.columns["square"].values.tolist() == [n * n for n in range(3000)]
