@@ -30,9 +30,10 @@ from lakatos.ledger.entries import Entry, Record
 from lakatos.ledger.store import DEFAULT_PATH
 from lakatos.report.terminal import Tally
 
-_MEASURING, _SAMPLING, _GENERATING, _REFUTING, _RECORDING = 0.25, 0.45, 0.7, 0.85, 0.88
+_MEASURING, _SAMPLING, _GENERATING, _CLIMBING, _REFUTING, _RECORDING = 0.25, 0.6, 0.75, 0.82, 0.9, 0.92
 """The share of the budget by whose end each phase must be over. The chain gets all that they leave."""
 _WINDING_UP_SECONDS = 1.0
+_SECONDS_FOR_LISTED_VALUES = 2.5
 _MOST_EFFORT = 600
 _MOST_RECORDED_FAILURES = 1000
 
@@ -51,14 +52,12 @@ def _loops(spaces: Sequence[Space], request: Request, seed: int, start: float) -
     loops = []
     for place, (space, shares) in enumerate(paces.items()):
         data_rng, trial_rng = np.random.default_rng([seed, place]).spawn(2)
-        data, lacks_data = gathered(space.data(data_rng), start + _MEASURING * request.budget)
-        tables, lacks_trials = gathered(
-            space.trials(trial_rng), start + _SAMPLING * request.budget, space.trial_pace * effort
-        )
+        data, is_cut_short = gathered(space.data(data_rng), start + _MEASURING * request.budget)
+        if not any(table.where(*space.hypotheses).any() for table in data):
+            raise LakatosError("no point was found at which the hypotheses hold")
         counts = {generator: max(round(pace * effort), 1) for generator, pace in shares.items()}
-        trials = Trials(space, tables, min(round(4 + effort), 200), trial_rng)
-        loops.append(Refinement(space, counts, Sample.joined(data), trials, (seed, place)))
-        loops[-1].is_cut_short = lacks_data or lacks_trials
+        trials = Trials(space, effort, trial_rng, start + _CLIMBING * request.budget)
+        loops.append(Refinement(space, counts, Sample.joined(data), trials, (seed, place), is_cut_short=is_cut_short))
     return loops
 
 
@@ -71,6 +70,8 @@ def _refine(session: Session, loops: Sequence[Refinement], start: float, budget:
                 loop.defer_to(other)
             with within(start + _GENERATING * budget - time.monotonic()):
                 loop.generate(round_)
+            if not round_:  # As late as can be, for on a first run the fast invariants are still being compiled.
+                loop.trials.draw(start + _SAMPLING * budget)
             with within(start + _REFUTING * budget - time.monotonic()):
                 loop.refute(is_last=round_ == ROUNDS - 1)
 
@@ -97,7 +98,7 @@ def _discovery(loops: Sequence[Refinement], refuted: Sequence[Record], records: 
     notes = list(loops[0].space.world.notes)
     if not ranked and dropped["no better than chance"]:
         notes.append("No pattern in the data is stronger than those that shuffled columns would show.")
-    if any(loop.is_cut_short for loop in loops):
+    if any(loop.is_cut_short or loop.trials.is_cut_short for loop in loops):
         notes.append("The budget cut the search short, so another run may find other statements.")
     generated = dropped.total() + len(refuted) + len(records)
     return Discovery(ranked, generated, Tally([*refuted, *records]), dict(dropped.most_common()), notes)
@@ -109,6 +110,7 @@ def run(session: Session, request: Request) -> Discovery:
         from lakatos.api.first_order import discover_theory
 
         return discover_theory(session, Path(request.subject), budget)
+    positive_seconds(request.timeout, "timeout")
     spaces = spaces_of(request, session.seed)
     session.ledger.names(1)  # A ledger that cannot be used should say so before the work, not after.
     session.progress.start("Measuring")
@@ -118,7 +120,10 @@ def run(session: Session, request: Request) -> Discovery:
     refuted = [record for loop in loops for record in falsified(session, loop.space, loop.refuted[:most], until)]
     finalists = _finalists(loops, request.top)
     session.progress.start("Checking", len(finalists))
-    records = settled(session, finalists, start + budget - min(_WINDING_UP_SECONDS, budget / 10), request.facts)
+    deadline = start + budget - min(_WINDING_UP_SECONDS, budget / 10)
+    if all(space.is_scarce for space in spaces):  # Once the listed values have been tried, time is of no more use.
+        deadline = min(deadline, time.monotonic() + _SECONDS_FOR_LISTED_VALUES)
+    records = settled(session, finalists, deadline, request.timeout, request.facts)
     session.progress.close()
     return _discovery(loops, refuted, records)
 
@@ -136,7 +141,7 @@ def discover(
     """Makes conjectures about a subject: a name, the path of a table, b-file or theory, or a pandas DataFrame.
 
     The options are `budget`, `target`, `using`, `near`, `generator`, `candidates`, `top`, `degree`, `facts`,
-    `plugins` and `decimal`, as on the command line.
+    `plugins`, `decimal` and `timeout`, as on the command line.
     """
     with nullcontext(session) if session else Session(ledger, jobs, seed, progress) as active:
         return run(active, Request(subject, **options))

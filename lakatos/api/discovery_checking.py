@@ -18,7 +18,6 @@ from lakatos.ledger.records import records_of
 from lakatos.verifiers.chain import Chain, Item, Options
 from lakatos.verifiers.numeric.search import Search
 
-_LONGEST_TIMEOUT = 10
 _WITNESS_SECONDS = 0.02
 
 
@@ -45,14 +44,14 @@ def falsified(session: Session, space: Space, failures: Iterable[Failure], deadl
 
 
 def settled(
-    session: Session, worded: Sequence[tuple[Statement, Entry]], deadline: float, cite: bool = True
+    session: Session, worded: Sequence[tuple[Statement, Entry]], deadline: float, timeout: float, cite: bool = True
 ) -> list[Record]:
     """The records, in order, after the chain has shared the time until the deadline among the statements."""
     entries = [entry for _, entry in worded]
     session.ledger.add((entry, ()) for entry in entries)
     # Some end early, so each may have a little more than its even share.
     share = (deadline - time.monotonic()) * min(1.2 * session.pool.jobs / max(len(entries), 1), 1)
-    options = Options(min(max(share, 0.05), _LONGEST_TIMEOUT), session.seed, deadline=deadline, cite=cite)
+    options = Options(min(max(share, 0.05), timeout), session.seed, deadline=deadline, cite=cite)
     chain = Chain(session.ledger, session.pool, options)
     if all(variable.sort.name == "Row" for statement, _ in worded for variable in statement.goal.variables):
         # The screen has seen every row, and what was read off a table's contents has no proof.

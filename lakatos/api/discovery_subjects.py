@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,6 @@ from lakatos.generators.subjects import integers, near, objects, primes, reals, 
 from lakatos.language import operators as ops
 from lakatos.language.definitions import expand
 from lakatos.language.parser import parse_term, suggestion
-from lakatos.language.reader import read_statement
 from lakatos.language.sorts import BOOL
 from lakatos.language.statements import Goal
 from lakatos.language.terms import App, Term, Var, substitute, subterms
@@ -44,6 +42,7 @@ class Request:
     facts: bool = True
     plugins: Sequence[str | Path] = ()
     decimal: str | None = None
+    timeout: float = 10
 
     @property
     def names(self) -> list[str]:
@@ -138,11 +137,18 @@ def _calls(term: Term, symbol: object) -> bool:
 
 def _near_goal(world: World, spaces: Sequence[Space], text: str) -> Goal:
     """A formula without its quantifiers borrows the variables and hypotheses of the first space that it fits."""
-    for space in spaces if not text.lstrip().startswith(("forall", "∀")) else ():
-        with suppress(InputError):
-            if (formula := parse_term(text, world, space.variables)).sort is BOOL and formula.free:
-                return Goal.of(expand(formula), space.variables, space.hypotheses)
-    return read_statement(text, world).goal
+    errors = []
+    for space in spaces:
+        try:
+            formula = parse_term(text, world, space.variables)
+        except InputError as error:
+            errors.append(error)
+            continue
+        if formula.sort is not BOOL:
+            raise LakatosError("--near needs a formula, and this is a number")
+        return Goal.of(expand(formula), *((space.variables, space.hypotheses) if formula.free else ()))
+    furthest = max(errors, key=lambda error: error.column or 0)
+    raise InputError(furthest.message, "--near", furthest.line, furthest.column)
 
 
 def _near_space(world: World, spaces: Sequence[Space], request: Request) -> Space:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,6 +27,7 @@ from lakatos.ledger.records import statement_in
 
 _ROUNDS = 3
 _OBJECTS = 6000
+_LEAST_SAMPLING_SECONDS = 3
 
 
 def _with_witnesses(data: Sample, space: Space, failures: Sequence[tuple[Statement, Record]]) -> Sample:
@@ -36,15 +38,14 @@ def _with_witnesses(data: Sample, space: Space, failures: Sequence[tuple[Stateme
 
 
 def _mended(session: Session, statement: Statement, record: Record, timeout: float) -> list[Record]:
-    goal, rng, start = statement.goal, np.random.default_rng(session.seed), time.monotonic()
+    goal, rng = statement.goal, np.random.default_rng(session.seed)
     try:
         space = around(world_of(statement), goal)
     except LakatosError:
         return []
-    most = np.inf if goal.variables[0].sort.is_number else _OBJECTS
-    tables = (
-        gathered(space.data(rng), start + timeout / 2)[0] + gathered(space.trials(rng), start + timeout / 2, most)[0]
-    )
+    most = math.inf if goal.variables[0].sort.is_number else _OBJECTS
+    deadline = time.monotonic() + max(timeout, _LEAST_SAMPLING_SECONDS)
+    tables = gathered(space.data(rng), deadline)[0] + gathered(space.trials(rng), deadline, most)[0]
     data, failures = Sample.joined(tables), [(statement, record)]
     for _ in range(_ROUNDS):
         data = _with_witnesses(data, space, failures)
@@ -55,7 +56,7 @@ def _mended(session: Session, statement: Statement, record: Record, timeout: flo
             )
             offered = replace(offered, name=f"{record.name}.repair_{place}", source=None)
             offers.append((offered, Entry.of(offered, repairs=record.name, remark=candidate.remark)))
-        records = settled(session, offers, time.monotonic() + timeout)
+        records = settled(session, offers, math.inf, timeout)
         failures = [(s, r) for (s, _), r in zip(offers, records) if r.status is Status.FALSIFIED]
         if not failures:
             break
@@ -68,7 +69,7 @@ def _generalised(session: Session, statement: Statement, record: Record, timeout
         wider = Goal(goal.variables, tuple(h for h in goal.hypotheses if h is not hypothesis), goal.conclusion)
         tried = replace(statement, formula=wider.formula, name=f"{record.name}.without_{place}", source=None)
         trials.append((tried, Entry.of(tried, repairs=record.name)))
-    records = settled(session, trials, time.monotonic() + timeout * max(len(trials) / session.pool.jobs, 1))
+    records = settled(session, trials, math.inf, timeout)
     words = {
         Status.FALSIFIED: "the hypothesis {} is needed",
         Status.PROVED: "a generalisation: the hypothesis {} is not needed",

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from lakatos.cli.options import DEFAULT_LEDGER, Budget, Jobs, Json, LedgerFile, Seed
+from lakatos.cli.options import DEFAULT_LEDGER, Budget, Jobs, Json, LedgerFile, Seed, Timeout
 
 _SUBJECTS = "primes, integers, reals, graphs, groups; or a table, b-file, graph6 file, plug-in or TPTP theory."
 
@@ -17,6 +17,7 @@ def discover(
         str | None, typer.Option(metavar="NAME", help="Only this one: oracle, bounds, implications, identities...")
     ] = None,
     budget: Budget = 30,
+    timeout: Timeout = 10,
     candidates: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="How many to try.  [default: by the budget]")
     ] = None,
@@ -37,7 +38,7 @@ def discover(
     from lakatos.cli.output import Printer, note, note_missing_stages
 
     request = Request(
-        subject, budget, target, using, near, generator, candidates, top, degree, facts, plugin or (), decimal
+        subject, budget, target, using, near, generator, candidates, top, degree, facts, plugin or (), decimal, timeout
     )
     with Session(ledger, jobs, seed, progress=True) as session:
         found = run(session, request)

@@ -17,7 +17,7 @@ from lakatos.generators.sample import Sample
 from lakatos.generators.selection import Choice, Selector
 from lakatos.generators.space import Brief, Candidate, Generator, Space
 from lakatos.generators.trials import Failure, Trials
-from lakatos.language.terms import subterms
+from lakatos.language.terms import Term, subterms
 
 ROUNDS = 3
 _MERIT_OF_EXACT = 0.1
@@ -102,7 +102,8 @@ class Refinement:
                 finalists = self.selector.choose(list(self.pool), self.space.quota)
                 candidates = [choice.candidate for choice in finalists]
                 # Climbing is dear, so it waits until the finalists have passed everything else.
-                if not self._learn(self.trials.failures(candidates) or self.trials.climbed(candidates)):
+                failures = self.trials.failures(candidates) or self.trials.climbed(candidates)
+                if not self._learn(failures or self.trials.ties_broken(candidates, self.data)):
                     self._selected = finalists
                     break
             if is_last:
@@ -119,11 +120,17 @@ class Refinement:
                 for choice in self._selected
                 if hypothesis in (kept := choice.candidate.hypotheses)
             }
-            trying = [c for c in wider.values() if self.data.always(c.hypotheses, c.conclusion)]
+            trying = [c for c in wider.values() if self._holds_without(hypothesis, c)]
             self.trials.failures(trying)
-            self.trials.climbed(self.trials.passed(trying, climbing=False), outside=hypothesis)
+            self.trials.climbed(self.trials.passed(trying), outside=hypothesis)
             passed = self.trials.passed(trying)
             self._selected = [Choice(wider[c], c.merit) if wider.get(c) in passed else c for c in self._selected]
+
+    def _holds_without(self, hypothesis: Term, wider: Candidate) -> bool:
+        """It must also be defined at the new cases, but for the odd one at which an invariant is out of reach."""
+        new = self.data.where(*wider.hypotheses) & ~self.data.where(hypothesis)
+        is_defined = (new & ~self.data.where(wider.conclusion)).sum() <= new.sum() / 100
+        return is_defined and not self.data.fails(wider.hypotheses, wider.conclusion).any()
 
     def _learn(self, failures: list[Failure]) -> bool:
         if not failures:

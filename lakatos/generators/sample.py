@@ -99,11 +99,6 @@ class Sample(Frame):
             failing[rows] = (self.rows(rows).gap(conclusion) != 0) | is_strict
         return failing
 
-    def always(self, hypotheses: Sequence[Term], conclusion: Term) -> bool:
-        """Whether the conclusion is defined, and does not fail, wherever the hypotheses hold."""
-        undefined = self.where(*hypotheses) & (self(conclusion) == UNKNOWN)
-        return not undefined.any() and not self.fails(hypotheses, conclusion).any()
-
 
 def is_comparison(formula: Term) -> bool:
     return op_of(formula) in ops.COMPARE

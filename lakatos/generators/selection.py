@@ -15,10 +15,11 @@ import numpy as np
 from lakatos.domains.registry import facts_about
 from lakatos.generators.sample import Sample
 from lakatos.generators.space import Candidate, Random, Space
+from lakatos.generators.wording import op_of
 from lakatos.language.sorts import BOOL, NAT
 from lakatos.language.terms import Term, substitute
 from lakatos.verifiers.instances import bindings, ground_calls
-from lakatos.verifiers.numeric.vectorised import FALSE, TRUE, Array
+from lakatos.verifiers.numeric.vectorised import FALSE, TRUE, UNKNOWN, Array
 
 _POINTS = 6000
 _LEAST_GAIN = 3
@@ -121,6 +122,9 @@ class Selector:
             best = int(alive[scores.argmax()])
             merits[best] = float(scores.max()) / self._wrong.size
             covered |= rejected[best]
+            if self.space.is_table and op_of(pool[best].conclusion) == "=":
+                # Where a gap silences an equation, its own consequences would pass for news.
+                covered |= np.packbits(self._wrong(pool[best].formula) == UNKNOWN)
             for old in list(merits)[:-1]:
                 others = [index for index in merits if index != old]
                 if _is_needless(rejected[old], rejected[others], lengths[others] <= lengths[old] + 1):

@@ -12,6 +12,7 @@ from lakatos.language.terms import Term
 from lakatos.verifiers.numeric.vectorised import Array
 
 _LISTED = 3
+_DEGENERATE = 18
 _LEAST_CLASS = 8
 
 
@@ -24,6 +25,9 @@ def point_text(space: Space, data: Sample, row: int) -> str:
 
 
 def _listed(space: Space, data: Sample, rows: Array) -> str:
+    # The very smallest objects meet almost any bound, and so say little.
+    is_object = not space.variables[0].sort.is_number and not space.is_table
+    rows = rows[rows >= _DEGENERATE] if is_object and (rows >= _DEGENERATE).any() else rows
     names = ", ".join(variable.name for variable in space.variables)
     points = list(dict.fromkeys(point_text(space, data, row) for row in rows[:20]))[:_LISTED]
     if space.is_table:

@@ -12,12 +12,14 @@ from lakatos.arithmetic.limits import check_time
 from lakatos.generators.sample import Sample, is_comparison
 from lakatos.generators.space import Candidate, Random, Space
 from lakatos.generators.wording import op_of
+from lakatos.kernel.evaluation import truth
 from lakatos.language.terms import Term, per_term, rebuilt
-from lakatos.verifiers.numeric.vectorised import Array
+from lakatos.verifiers.numeric.vectorised import UNKNOWN, Array
 
 _TABLE = 2**15
 _KEPT_COUNTEREXAMPLES = 4
 _STEPS = 50
+_MOST_CLIMBERS = 200
 _DARING = 0.08
 """How much looser a step may typically be and still be taken."""
 
@@ -42,17 +44,24 @@ def gathered(pieces: Iterable[Sample], deadline: float, most: float = np.inf) ->
 
 
 class Trials:
-    def __init__(self, space: Space, tables: Sequence[Sample], climbers: int, rng: Random):
-        self.space, self.tables, self.climbers, self.rng = space, list(tables), climbers, rng
+    def __init__(self, space: Space, effort: float, rng: Random, climbing_ends: float):
+        """`effort` is in seconds of budget, and sets the numbers of points and of climbers."""
+        self.space, self.effort, self.rng, self.climbing_ends = space, effort, rng, climbing_ends
+        self.tables: list[Sample] = []
+        self.is_cut_short = False
         self._tables_passed: dict[Candidate, int] = {}
         self._climbed: set[Candidate] = set()
         self._failed: set[Candidate] = set()
-        self._shared = len(tables)
+        self._exact: set[Candidate] = set()
+        self._shared = 0
 
-    def passed(self, candidates: Iterable[Candidate], climbing: bool = True) -> list[Candidate]:
-        needs_climb = climbing and self.space.neighbours is not None
-        tabled = (c for c in candidates if self._tables_passed.get(c, 0) >= self._shared and c not in self._failed)
-        return [candidate for candidate in tabled if candidate in self._climbed or not needs_climb]
+    def draw(self, deadline: float) -> None:
+        most = self.space.trial_pace * self.effort
+        self.tables, self.is_cut_short = gathered(self.space.trials(self.rng), deadline, most)
+        self._shared = len(self.tables)
+
+    def passed(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        return [c for c in candidates if self._tables_passed.get(c, 0) >= self._shared and c not in self._failed]
 
     def failures(self, candidates: Sequence[Candidate]) -> list[Failure]:
         """Tests each on the tables that it has not yet met."""
@@ -71,6 +80,20 @@ class Trials:
                     self._tables_passed[candidate] = place + 1
         return found
 
+    def ties_broken(self, candidates: Sequence[Candidate], data: Sample) -> list[Failure]:
+        """In a table, the kernel decides the rows whose integers are too long for floats to tell apart."""
+        found = []
+        for candidate in (c for c in candidates if self.space.is_table and c not in self._exact):
+            self._exact.add(candidate)
+            sides = [data(side) for side in candidate.conclusion.parts if side.sort.is_number]
+            is_tied = np.all([data(candidate.formula) == UNKNOWN, *map(np.isfinite, sides)], axis=0)
+            for row in np.flatnonzero(is_tied).tolist() if sides else ():
+                check_time()
+                if truth(candidate.formula, data.exact_point(row)) is False:
+                    found.append(Failure(candidate, data.rows(np.array([row]))))
+                    break
+        return found
+
     def climbed(self, candidates: Sequence[Candidate], outside: Term | None = None) -> list[Failure]:
         """Climbers set out from each new candidate's tightest points, and take every small step that is no looser.
 
@@ -85,7 +108,9 @@ class Trials:
         herd = start.rows(np.concatenate(firsts))
         slack, met = self._own_slack(new, owners, herd, outside), []
         for _ in range(_STEPS if herd.size else 0):
-            check_time()
+            if time.monotonic() > self.climbing_ends:
+                self.is_cut_short = True
+                break
             met.append(steps := self.space.neighbours(herd, self.rng))
             stepped = self._own_slack(new, owners, steps, outside)
             is_taken = stepped <= slack + _DARING * self.rng.exponential(size=herd.size)
@@ -102,8 +127,8 @@ class Trials:
 
     def _tightest(self, slack: Array) -> Array:
         """Mostly, but not only, so that the climbers start far apart."""
-        rows = np.flatnonzero(np.isfinite(slack))
-        best: Array = rows[np.argsort(slack[rows] - self.rng.exponential(_DARING * 3, len(rows)))[: self.climbers]]
+        rows, climbers = np.flatnonzero(np.isfinite(slack)), min(round(4 + self.effort), _MOST_CLIMBERS)
+        best: Array = rows[np.argsort(slack[rows] - self.rng.exponential(_DARING * 3, len(rows)))[:climbers]]
         return best
 
 

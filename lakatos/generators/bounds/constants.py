@@ -9,6 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from lakatos.domains.registry import builtin
 from lakatos.generators.sample import Sample
 from lakatos.generators.space import Candidate, Space
 from lakatos.generators.wording import Weighted, weighted_sum
@@ -28,6 +29,8 @@ def simplest_between(low: float, high: float) -> Fraction:
     middle, places = low / 2 + high / 2, -math.floor(math.log10(max(abs(low), abs(high))))
     if abs(middle) >= 2**52:
         return Fraction(middle)
+    if high - low < 1e-9 * abs(middle) and low <= (simple := Fraction(middle).limit_denominator(1000)) <= high:
+        return simple
     tens = ((10**k, 1) for k in range(-places, 0, -1))
     decimals = ((1, 10**k) for k in range(max(places, 2), min(max(places, 2) + 17, 300)))
     for top, bottom in itertools.chain(tens, ((1, k) for k in _DENOMINATORS), decimals):
@@ -68,4 +71,7 @@ def completed(
         constant = constant if constant.denominator <= 4 else Fraction(math.ceil(least))
         if abs(constant) > LARGEST_OUTSIDE_TABLES or (op == "=" and not least <= constant <= most):
             return None
-    return Candidate(hypotheses, ops.RELATIONS[op](target, weighted_sum([*parts, (sign * constant, ops.ONE)])))
+    bound = weighted_sum([*parts, (sign * constant, ops.ONE)])
+    if op != "=" and target.sort.is_whole and not cases.is_whole(bound):
+        bound = builtin("floor" if sign > 0 else "ceil")(bound)
+    return Candidate(hypotheses, ops.RELATIONS[op](target, bound))

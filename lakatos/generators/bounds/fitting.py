@@ -1,25 +1,26 @@
-"""Bounds and equations with any coefficients: regression picks the terms, and a linear programme weighs them."""
+"""Regression that picks a few terms out of many, and the linear programme that makes a bound of them."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, permutations
+from typing import NamedTuple
 
 import highspy
 import numpy as np
 
-from lakatos.domains.registry import builtin
-from lakatos.generators.bounds.constants import simplest_between
 from lakatos.generators.sample import Sample
-from lakatos.generators.wording import Weighted
-from lakatos.language import operators as ops
 from lakatos.language.terms import Term, per_term, subterms
 from lakatos.verifiers.numeric.vectorised import Array
 
-_MOST_TERMS = 6
-_MOST_IN_PRODUCTS = 50
+_MOST_TERMS = 8
+
+
+class Fit(NamedTuple):
+    terms: list[Term]
+    coefficients: Array
+    errors: Array
+    """How far each coefficient may be out."""
 
 
 class Dictionary:
@@ -32,7 +33,7 @@ class Dictionary:
 
     def supports(self, column: Array, target: Term) -> Iterator[list[Term]]:
         """Ever longer lists of terms, for as long as each new one explains more than chance would."""
-        residual, basis, chosen = _standardised(column), list[Array](), list[Term]()
+        residual, basis, chosen = _standardised(column), list[Array](), list[int]()
         left = np.array([target not in _parts(term) for term in self.terms]) * self._squares
         while len(chosen) < min(_MOST_TERMS, len(column) - 2) and (unexplained := residual @ residual) > 1e-24:
             gains = np.where(left > 1e-10, (self._vectors @ residual) ** 2 / np.maximum(left, 1e-10), 0)
@@ -43,8 +44,8 @@ class Dictionary:
             direction = self._vectors[best] - sum(axis * (axis @ self._vectors[best]) for axis in basis)
             basis.append(direction := direction / np.linalg.norm(direction))
             residual, left = residual - direction * (direction @ residual), left - (self._vectors @ direction) ** 2
-            chosen.append(self.terms[best])
-            yield list(chosen)
+            chosen.append(best)
+            yield [self.terms[index] for index in sorted(chosen)]
 
 
 @per_term
@@ -62,19 +63,6 @@ def _standardised(values: Array) -> Array:
     return values
 
 
-def nonlinear_terms(quantities: Sequence[Term]) -> list[Term]:
-    few = quantities[:_MOST_IN_PRODUCTS]
-    terms = [
-        *quantities,
-        *(ops.power(x, 2) if x is y else ops.MUL(x, y) for x, y in combinations_with_replacement(few, 2)),
-    ]
-    terms += [
-        term for x in few for term in (builtin("sqrt")(x), builtin("log")(x), ops.DIV(ops.ONE, x), ops.power(x, 3))
-    ]
-    terms += [ops.DIV(x, y) for x, y in permutations(few, 2)]
-    return terms + [builtin(name)(x, y) for x, y in combinations(few, 2) for name in ("min", "max")]
-
-
 def _system(points: Sample, target: Term, terms: Sequence[Term]) -> tuple[Array, Array, Array]:
     """The terms (point, term) and the target at the points where all are known, and the mask of those points."""
     table = np.column_stack([points(term) for term in (*terms, target)])
@@ -82,11 +70,11 @@ def _system(points: Sample, target: Term, terms: Sequence[Term]) -> tuple[Array,
     return table[known, :-1], table[known, -1], known
 
 
-def regression(points: Sample, target: Term, terms: Sequence[Term]) -> tuple[list[Term], Array, Array]:
-    """The terms that matter, their least-squares coefficients, and how far each of those may be out."""
+def regression(points: Sample, target: Term, terms: Sequence[Term]) -> Fit:
+    """Least squares, without the terms that turn out not to matter."""
     matrix, column, _ = _system(points, target, terms)
     if not terms or len(column) <= len(terms) + 1:
-        return [], np.zeros(0), np.zeros(0)
+        return Fit([], np.zeros(0), np.zeros(0))
     matrix, column = matrix - matrix.mean(axis=0), column - column.mean()
     norms = np.maximum(np.linalg.norm(matrix, axis=0), 1e-300)
     inverse = np.linalg.pinv(matrix / norms)
@@ -96,21 +84,7 @@ def regression(points: Sample, target: Term, terms: Sequence[Term]) -> tuple[lis
     weakest = int((np.abs(coefficients) / np.maximum(errors, 1e-300)).argmin())
     if abs(coefficients[weakest]) <= errors[weakest]:
         return regression(points, target, [term for index, term in enumerate(terms) if index != weakest])
-    return list(terms), coefficients, errors
-
-
-def simplified(terms: Sequence[Term], coefficients: Array, errors: Array) -> list[Weighted]:
-    return [(simplest_between(c - e, c + e), t) for t, c, e in zip(terms, coefficients.tolist(), errors.tolist())]
-
-
-def power_law(points: Sample, target: Term, logarithms: Sequence[Term]) -> Term | None:
-    """The product of powers that the target is nearly a multiple of."""
-    kept, exponents, _ = regression(points, builtin("log")(target), logarithms)
-    powers = [(Fraction(e).limit_denominator(3), term.parts[0]) for term, e in zip(kept, exponents.tolist())]
-    if any(abs(power - exponent) > 0.06 or abs(power) > 6 for (power, _), exponent in zip(powers, exponents)):
-        return None
-    top, bottom = (ops.product(ops.power(x, sign * e) for e, x in powers if sign * e > 0) for sign in (1, -1))
-    return (top if bottom is ops.ONE else ops.DIV(top, bottom)) if top.free or bottom.free else None
+    return Fit(list(terms), coefficients, errors)
 
 
 def tightest(points: Sample, target: Term, terms: Sequence[Term], sign: int, wants: Array) -> Array | None:

@@ -5,6 +5,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+
+from flint import fmpz_poly
 
 from lakatos.arithmetic.polynomials import Polynomial
 from lakatos.generators.identities.relations import relation, times
@@ -38,5 +41,6 @@ def least_recurrence(indices: range, values: Sequence[Rational]) -> Recurrence |
     for order, degree in (*sizes, *sorted(others, key=lambda size: (size[0] + 1) * (size[1] + 1))):
         found = relation(indices, [values[shift:] for shift in range(order, -1, -1)], [degree] * (order + 1))
         if found and found[0] and found[-1]:
-            return Recurrence(found)
+            # A common factor only masks terms at which a simpler recurrence fails.
+            return Recurrence(found) if reduce(fmpz_poly.gcd, found).degree() == 0 else None
     return None
