@@ -86,10 +86,10 @@ class Judge:
         def claiming(*claims: Claim) -> list[Evidence]:
             return [item for item in firm if item.claim in claims]
 
-        if no_case := claiming(Claim.NO_CASE):
-            return self._conclude(Status.VACUOUS, [no_case])
         if nowhere := claiming(Claim.NOWHERE_DEFINED):
             return self._conclude(Status.VACUOUS, [nowhere], only_where_defined=True)
+        if no_case := claiming(Claim.NO_CASE):
+            return self._conclude(Status.VACUOUS, [no_case])
         defined = claiming(Claim.DEFINED, Claim.TRUE)
         if in_favour:
             if defined:

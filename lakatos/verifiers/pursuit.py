@@ -62,8 +62,8 @@ class Pursuit:
         shown = {*self.task.known, *(item.claim for item in self.evidence)}
         if Claim.FALSE not in shown and not shown.isdisjoint((Claim.TRUE, Claim.NEVER_FALSE)):
             vacuous = self.task.has_hypotheses and self._side_claim(Claim.NO_CASE, 0.5)
-            needs_defined = not vacuous and claim is Claim.NEVER_FALSE and Claim.DEFINED not in shown
-            if needs_defined and not self._side_claim(Claim.DEFINED, 0.8):
+            is_defined = claim is Claim.TRUE or Claim.DEFINED in shown
+            if not is_defined and (vacuous or not self._side_claim(Claim.DEFINED, 0.8)):
                 self._side_claim(Claim.NOWHERE_DEFINED, 1)
         return [*self.attempts.values(), *self.evidence]
 

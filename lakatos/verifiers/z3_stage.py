@@ -17,7 +17,7 @@ from lakatos.kernel.classical import never_false
 from lakatos.kernel.evaluation import evaluate
 from lakatos.language import operators as ops
 from lakatos.language.sorts import REAL
-from lakatos.language.terms import Bind, Term, Var, substitute, subterms
+from lakatos.language.terms import App, Bind, Term, Var, substitute, subterms
 from lakatos.verifiers.instances import ground_calls
 from lakatos.verifiers.numeric.guards import Plan, solutions
 from lakatos.verifiers.numeric.search import Found, Search
@@ -113,7 +113,9 @@ def _run(problem: Problem) -> Outcome:
             if answer == z3.sat and all(v.sort.is_number for v in goal.variables):
                 values = dict.fromkeys(goal.variables, ops.ZERO) | model
                 point = {v: values[v] if values[v].constant is None else values[v].constant for v in goal.variables}
+                mirrored = {v: x.parts[0] if isinstance(x, App) and x.op == "neg" else x for v, x in point.items()}
                 try:
+                    search.try_point(mirrored)  # sqrt(2) reads better than -sqrt(2).
                     if not search.try_point(point) and is_quantified:
                         suspect = suspect or search.written(point)
                 except Found as found:

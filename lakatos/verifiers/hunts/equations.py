@@ -18,8 +18,12 @@ from lakatos.language.statements import Goal
 from lakatos.language.terms import App, Term, Var, subterms
 from lakatos.verifiers.numeric.sampling import Axis, ladder
 from lakatos.verifiers.numeric.search import Search
+from lakatos.verifiers.numeric.vectorised import Array, Frame
 
 _MAX_HALF = 2**23
+_MOST_PARTNERS = 8
+_PIECE = 2**18
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _MAX_CONVERGENTS = 1500
 _Equation = dict[Monomial, int]
 
@@ -100,54 +104,59 @@ def _halves(equation: _Equation, count: int) -> list[list[int]] | None:
     return None
 
 
-def _meet_in_the_middle(equation: _Equation, axes: Sequence[Axis]) -> Iterator[tuple[int, ...]]:
-    """Each side's values are listed modulo 2^64 and matched; the kernel weeds out the accidents."""
+def _side_values(equation: _Equation, group: Sequence[int], ladders: Sequence[Array], sign: int) -> Array:
+    """The group's part of the equation at each point of its grid, modulo 2^64. The constant goes with sign 1."""
+    grid = np.ix_(*(np.clip(ladders[i], -(2**53), 2**53).astype(np.int64).astype(np.uint64) for i in group))
+    total = np.zeros([len(ladders[i]) for i in group], dtype=np.uint64)
+    for monomial, c in equation.items():
+        check_time()
+        if any(monomial[i] for i in group) or (sign == 1 and not any(monomial)):
+            powers = (column ** monomial[i] for i, column in zip(group, grid))
+            total += math.prod(powers, start=np.uint64(sign * c % 2**64))
+    return total
+
+
+def _matches(few: Array, many: Array) -> tuple[Array, Array]:
+    """The places in each of the pairs of equal values."""
+    # A table of hash bits spares most of the larger side a binary search.
+    present, order = np.zeros(2**22, dtype=bool), np.argsort(few)
+    present[(few * _MIXER) >> np.uint64(42)] = True
+    rows = np.flatnonzero(present[(many * _MIXER) >> np.uint64(42)])
+    starts = few[order].searchsorted(many[rows])
+    counts = np.minimum(few[order].searchsorted(many[rows], side="right") - starts, _MOST_PARTNERS)
+    within_run = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    return order[np.repeat(starts, counts) + within_run], np.repeat(rows, counts)
+
+
+def _meet_in_the_middle(equation: _Equation, axes: Sequence[Axis]) -> Iterator[Frame]:
     groups, size = _halves(equation, len(axes)), 2**14
     while groups and size <= _MAX_HALF:
-        side = int(size ** (1 / len(groups[1])))
-        ladders = [
-            ladder(axis, side if i in groups[1] else min(4 * side, int(size ** (1 / len(groups[0])))))
-            for i, axis in enumerate(axes)
-        ]
-        totals, grids = [], []
-        for sign, group in zip((1, -1), groups):
-            grid = np.ix_(*(np.clip(ladders[i], -(2**53), 2**53).astype(np.int64).astype(np.uint64) for i in group))
-            total = np.zeros([len(ladders[i]) for i in group], dtype=np.uint64)
-            for monomial, c in equation.items():
-                check_time()
-                if any(monomial[i] for i in group) or (sign == 1 and not any(monomial)):
-                    total += math.prod(
-                        (column ** monomial[i] for i, column in zip(group, grid)), start=np.uint64(sign * c % 2**64)
-                    )
-            totals.append(total.ravel())
-            grids.append(total.shape)
-        order = np.argsort(totals[0])
-        # A table of hash bits spares most of the larger side a binary search.
-        mixer, present = np.uint64(0x9E3779B97F4A7C15), np.zeros(2**22, dtype=bool)
-        present[(totals[0] * mixer) >> np.uint64(42)] = True
-        rows = np.flatnonzero(present[(totals[1] * mixer) >> np.uint64(42)])
-        starts, ends = (totals[0][order].searchsorted(totals[1][rows], side=end) for end in ("left", "right"))
-        for row, start, end in itertools.islice(zip(*(column[ends > starts] for column in (rows, starts, ends))), 3000):
-            for partner in order[start:end][:4]:
-                places = dict(
-                    zip(
-                        [*groups[0], *groups[1]],
-                        (*np.unravel_index(partner, grids[0]), *np.unravel_index(row, grids[1])),
-                    )
-                )
-                yield tuple(int(ladders[i][places[i]]) for i in range(len(axes)))
+        lengths = [int(size ** (1 / len(group))) for group in groups]
+        lengths[0] = min(lengths[0], 4 * lengths[1])
+        ladders = [ladder(axis, lengths[i in groups[1]]) for i, axis in enumerate(axes)]
+        sides = [_side_values(equation, group, ladders, sign) for group, sign in zip(groups, (1, -1))]
+        pairs = _matches(sides[0].ravel(), sides[1].ravel())
+        for start in range(0, len(pairs[0]), _PIECE):
+            places = [
+                p
+                for found, side in zip(pairs, sides)
+                for p in np.unravel_index(found[start : start + _PIECE], side.shape)
+            ]
+            yield Frame(
+                {axes[i].variable: ladders[i][p] for i, p in zip([*groups[0], *groups[1]], places)}, len(places[0])
+            )
         size *= 8
 
 
 def hunt_equations(search: Search) -> None:
     variables = search.goal.variables
     for equation in equations(search.goal):
-        found: list[Iterator[Sequence[int]]] = [_meet_in_the_middle(equation, search.axes)]
         if len(variables) == 2:
             mirrored = _on_hyperbola({monomial[::-1]: c for monomial, c in equation.items()})
-            found[:0] = [_on_hyperbola(equation), (pair[::-1] for pair in mirrored)]
-        for values in itertools.chain(*found):
-            search.try_point(dict(zip(variables, values)), is_simplest=True)
+            for values in itertools.chain(_on_hyperbola(equation), (pair[::-1] for pair in mirrored)):
+                search.try_point(dict(zip(variables, values)), is_simplest=True)
+        for frame in _meet_in_the_middle(equation, search.axes):
+            search.screen(frame, in_order=True, unknown_seconds=0.2)
 
 
 def gcds(goal: Goal) -> list[list[_Equation]]:

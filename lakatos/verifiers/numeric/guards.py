@@ -34,7 +34,8 @@ class Plan(NamedTuple):
         """The frame with the solved variables, less the rows where one has no value of its sort."""
         if not self.solved:
             return frame
-        columns = {variable: snapped(frame(term)) for variable, term in self.solved.items()}
+        with np.errstate(all="ignore"):
+            columns = {variable: snapped(frame(term)) for variable, term in self.solved.items()}
         usable = np.ones(frame.size, dtype=bool)
         for variable, column in columns.items():
             usable &= np.isfinite(column) & ((column == np.rint(column)) | (not variable.sort.is_whole))

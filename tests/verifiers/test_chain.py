@@ -1,0 +1,104 @@
+import random
+
+import pytest
+from support import BINDERS, UNDEFINED, outcome, random_formula, random_point, statement
+
+import lakatos
+from lakatos.kernel.obligations import refutes
+
+
+@pytest.fixture(scope="module")
+def session():
+    with lakatos.Session(ledger=None, jobs=1) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("forall m in Int: 3*(m/3) = m", "proved"),
+        ("forall m in Int: m % (-5) <= 0", "proved"),
+        ("forall k in Nat: (2*(k % 3)) % 8 = 2*(k % 3)", "proved"),
+        ("forall y in Real: y/y = 1 or y = 0", "proved"),
+        ("forall y in Real: y > 1 -> log(y)/log(y) = 1", "proved"),
+        ("forall a in Int: exists b in Int: b < a", "proved"),
+        ("forall a, b in Real: sin(a + b) = sin(a)*cos(b) + cos(a)*sin(b)", "proved"),
+        ("forall a, b in Nat: primepi(a + b) >= primepi(a)", "proved"),
+        ("forall y in Real: y^(-1) != 0", "conditional"),
+        ("forall y in Real: sqrt(y)^2 = y", "conditional"),
+        ("forall k in Int: 3*k = 5 -> k = 0", "vacuous"),
+        ("forall a, b in Int: (a^2 + b^2) % 4 = 3 -> a > b", "vacuous"),
+        ("forall y in Real: log(-y^2) = 1", "vacuous"),
+        ("exists q in Rat: q^2 = 2 and q > 100", "falsified"),
+    ],
+)
+def test_verdicts(session, text, status):
+    assert lakatos.check(text, session=session, timeout=30).status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "witness"),
+    [
+        ("forall a, b in Nat: a >= 2 and b >= 2 -> primepi(a*b) >= primepi(a)*primepi(b)", {"a": "5", "b": "7"}),
+        ("forall k in Nat: k^3 < 10^60", {"k": str(10**20)}),
+        ("forall y in Real: y > 0 -> (y^2 - 3)^2 > 0", {"y": "sqrt(3)"}),
+        ("forall y in Real: y^5 - y != 1", {"y": "polyroot(1, 1, 0, 0, 0, -1, -1)"}),
+        ("forall y in Real: (7*y - 2)^2 >= 1/10^40", {"y": "2/7"}),
+        ("forall a, b in Nat: a + b = 987654 and a - b = 2 -> a < b", {"a": "493828", "b": "493826"}),
+        ("forall k in Nat: k % 1000003 = 77 and k > 100 -> k % 2 = 1", {"k": "1000080"}),
+        ("forall k in 1..100: isprime(k^2 + k + 41)", {"k": "40"}),
+        ("forall a in Nat: exists b in Nat: b < a", {"a": "0"}),
+        ("forall y in Real: y/y = 1 and y != 0", {"y": "0"}),
+        ("forall x, y in Nat: y > 0 -> x^2 != 109*y^2 + 1", {"x": "158070671986249", "y": "15140424455100"}),
+        ("forall k in Nat: gcd(k^5 + 5, (k + 1)^5 + 5) = 1", {"k": "533360"}),
+    ],
+)
+def test_witnesses_are_exact_and_small(session, text, witness):
+    record = lakatos.check(text, session=session, timeout=30)
+    assert (record.status, record.witness) == ("falsified", witness)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "forall k in Nat: gcd(k, 30) = 1 -> divisor_sigma(k) < 2*k",
+        "forall a, b, c, d in Nat: a > c and a > d and b > 0 -> a^4 + b^4 != c^4 + d^4",
+        "forall a, b, c in Real: a > 0 and b > 0 and c > 0 and a^2 + b^2 + c^2 = 1 -> a + 2*b + 3*c + a*b*c < 3.85",
+        "forall a, b in Real: (a - 17.123)^2 + 100*(b - a/7)^2 + sin(a*b)/1000 > 0",
+        "forall a in Nat: a >= 2 -> primepi(a^2)^3 > primepi(a^3)^2/3",
+    ],
+)
+def test_late_counterexamples(session, text):
+    record = lakatos.check(text, session=session, timeout=60)
+    assert record.status == "falsified"
+    assert refutes(statement(text), record.witness) is not None
+
+
+def test_a_witness_past_computation_cites_its_bounds(session):
+    record = lakatos.check("forall k in Nat: k > 10^30 -> primepi(k) > k/100", session=session)
+    assert record.status == "falsified" and "dusart_fine_upper" in record.cites
+
+
+def test_an_open_problem_stays_open_and_says_how_far_it_was_tested(session):
+    text = "forall k in Nat: k >= 1 -> primepi(k^2 + k) > primepi(k^2)"
+    record = lakatos.check(text, session=session, timeout=3)
+    assert (record.status, record.checked_by) == ("open", [])
+    assert any(note.startswith("numeric: no counterexample in") for note in record.tried)
+
+
+def test_a_partial_statement_says_where_it_is_defined(session):
+    assert lakatos.check("forall y in Real: (y - 1)/(y - 1) = 1", session=session).defined_where == ["y - 1 != 0"]
+
+
+def test_random_statements_get_no_wrong_verdict(session):
+    rng = random.Random(11)
+    texts = [f"s{i}: {BINDERS} {random_formula(rng, 1)} -> {random_formula(rng, 1)}" for i in range(150)]
+    found = lakatos.check(texts, session=session, timeout=0.3)
+    for text, record in zip(texts, found):
+        goal = statement(text).goal
+        truths = {outcome(goal.body, dict.fromkeys(goal.variables, 0) | random_point(rng)) for _ in range(40)}
+        if record.status == "falsified" and record.checked_by == ["exact"]:
+            assert refutes(statement(text), record.witness) is not None
+        assert record.status in ("falsified", "open") or False not in truths, text
+        assert record.status != "proved" or UNDEFINED not in truths, text
+    assert {"falsified", "proved", "vacuous"} <= {record.status for record in found}
