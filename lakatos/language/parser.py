@@ -49,6 +49,10 @@ class Parser:
 
     def _require(self, term: Term, sort: Sort, start: int) -> None:
         if not (term.sort.rank and sort.rank) and term.sort.name != sort.name:
+            before, token = self.tokens.items[self.tokens.index - 1 : self.tokens.index + 1]
+            # In `2n`, the term only seemed to end.
+            if before not in ops.LEVELS and (token == "(" or (token[:1].isalnum() and token not in KEYWORDS)):
+                raise self.tokens.unexpected("an operator")
             remark = getattr(term.symbol, "remark", "") if isinstance(term, App) else ""
             raise self.tokens.error(f"expected {_kind(sort)}, found {_kind(term.sort)}{remark}", start)
 

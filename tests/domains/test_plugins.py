@@ -64,6 +64,12 @@ def test_an_endless_function_stops_at_the_deadline(plugin):
         load_world(plugins=plugin(body)).symbols["f"].exact(1)
 
 
+def test_a_vector_is_used_and_not_trusted(plugin):
+    body = "@function(vector=lambda n: n - 9*(n == 3))\ndef f(n: Nat) -> Nat: return n"
+    record = lakatos.check("forall n in Nat: 0 <= f(n) < 9000", plugins=plugin(body), ledger=None)
+    assert record.witness == {"n": "9000"}
+
+
 def test_an_undefined_point_is_no_counterexample(plugin):
     file = plugin("@function(partial=True)\ndef f(n: Nat) -> Nat:\n if n < 3: raise Undefined\n return n")
     assert lakatos.check("forall n in Nat: f(n) > 9", plugins=file, ledger=None).witness == {"n": "3"}

@@ -4,19 +4,30 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
 from lakatos.arithmetic import reals
-from lakatos.arithmetic.limits import Undecided, Undefined, check_time
+from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, check_time, within
 from lakatos.arithmetic.reals import Number
 from lakatos.domains.eigenvalues import symmetric_eigenvalues
-from lakatos.domains.graphs.algorithms import domination, matching, structure
+from lakatos.domains.graphs import elimination
+from lakatos.domains.graphs.algorithms import domination, independence, matching, structure
 from lakatos.domains.graphs.algorithms.bits import GAVE_UP, UNDEFINED, Rows, members
 from lakatos.domains.graphs.graph import Graph
 
 Algorithm = Callable[[Rows], int]
 Combine = Callable[[Iterable[int]], int]
+_SMALL, _SECONDS_TO_SEARCH_FIRST = 40, 0.02
+_RULES: dict[Algorithm, elimination.Rules] = {
+    independence.independence_number: elimination.INDEPENDENCE,
+    independence.vertex_cover_number: elimination.VERTEX_COVER,
+    domination.domination_number: elimination.DOMINATION,
+    domination.independent_domination_number: elimination.INDEPENDENT_DOMINATION,
+    domination.total_domination_number: elimination.TOTAL_DOMINATION,
+    matching.min_maximal_matching_number: elimination.MAXIMAL_MATCHING,
+}
 
 
 @lru_cache(maxsize=2**14)
@@ -24,9 +35,17 @@ def value(algorithm: Algorithm, graph: Graph, combine: Combine | None = None) ->
     """With `combine`, the components are searched one at a time."""
     if combine:
         return combine(value(algorithm, part) for part in graph.components())
+    if graph.order > _SMALL and algorithm in _RULES and (order := elimination.narrow_order(graph.rows)):
+        with suppress(OutOfTime), within(_SECONDS_TO_SEARCH_FIRST):
+            return _searched(algorithm, graph)
+        return elimination.optimum(_RULES[algorithm], graph.rows, order)
+    return _searched(algorithm, graph)
+
+
+def _searched(algorithm: Algorithm, graph: Graph) -> int:
     if algorithm is matching.min_maximal_matching_number and 0 < structure.size(graph.rows) < 2 * graph.order:
         # A sparse graph has too many maximal independent sets to list, but a small line graph.
-        return value(domination.domination_number, graph.line_graph())
+        algorithm, graph = domination.domination_number, graph.line_graph()
     found = algorithm(graph.rows)
     if found == GAVE_UP:
         raise Undecided("a search needs too much memory")

@@ -12,8 +12,9 @@ import numpy as np
 from lakatos.arithmetic import reals
 from lakatos.arithmetic.limits import Undecided, time_left
 from lakatos.language.terms import Rational, Term, Var
+from lakatos.verifiers.numeric.pointwise import rational
 from lakatos.verifiers.numeric.sampling import Axis, ladder
-from lakatos.verifiers.numeric.vectorised import FALSE, UNKNOWN, Frame, rational
+from lakatos.verifiers.numeric.vectorised import FALSE, UNKNOWN, Frame
 
 Values = dict[Var, Any]
 _OBJECTS_AT_ONCE = 48

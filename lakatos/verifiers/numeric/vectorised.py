@@ -10,33 +10,29 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Collection, Mapping
-from fractions import Fraction
 from functools import reduce
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lakatos.arithmetic import reals
-from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, check_time, within
-from lakatos.domains import texts
+from lakatos.arithmetic.limits import check_time
 from lakatos.domains.arrays import EXACT_FLOATS, snapped
 from lakatos.domains.declarations import Function
 from lakatos.kernel.evaluation import evaluate
 from lakatos.language.definedness import requirement
 from lakatos.language.operators import COMPARE
 from lakatos.language.operators import TRUE as ALWAYS
-from lakatos.language.sorts import BOOL, Sort
+from lakatos.language.sorts import BOOL
 from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var, per_term
+from lakatos.verifiers.numeric.pointwise import Array as Array
+from lakatos.verifiers.numeric.pointwise import estimate, exact_value, is_object, mapped
 
-Array = NDArray[Any]
 _Members = tuple[Array, Callable[[Array, Array], list[Array]]]
 FALSE, UNKNOWN, TRUE = 0, 1, 2
 _ROUNDING, _ROUNDING_OF_EIGENVALUES = 2e-14, 1e-11
 _CACHED_BYTES = 2**26
 _BLOCK = 2**16
-_MAPPED_CALLS = 4096
-_MAPPED_BITS = 2**13
 _REDUCERS: dict[str, tuple[np.ufunc, float]] = {
     "forall": (np.minimum, TRUE),
     "exists": (np.maximum, FALSE),
@@ -47,22 +43,10 @@ _REDUCERS: dict[str, tuple[np.ufunc, float]] = {
 }
 
 
-def rational(x: float, sort: Sort) -> int | Fraction:
-    """The simple number that a float stands for."""
-    value = Fraction(repr(float(x)))
-    if not sort.is_whole and (simple := value.limit_denominator(10**5)) and abs(simple - value) <= abs(value) * 1e-15:
-        value = simple
-    return round(value) if sort.is_whole or value.denominator == 1 else value
-
-
-def _is_object(sort: Sort) -> bool:
-    return not (sort.is_number or sort is BOOL or sort is texts.TEXT)
-
-
 @per_term
 def is_measure(term: Term) -> bool:
     """Whether the term applies a function to an object, which costs far more than arithmetic does."""
-    return isinstance(term, App) and bool(term.symbol.variables) and _is_object(term.parts[0].sort)
+    return isinstance(term, App) and bool(term.symbol.variables) and is_object(term.parts[0].sort)
 
 
 class Frame:
@@ -85,7 +69,7 @@ class Frame:
         return taken
 
     def exact_point(self, row: int) -> dict[Var, Any]:
-        return {v: _exact(column[row], v.sort) for v, column in self.columns.items()}
+        return {v: exact_value(column[row], v.sort) for v, column in self.columns.items()}
 
     def __call__(self, term: Term) -> Array:
         if len(self._values) * 8 * max(self.size, 1024) > _CACHED_BYTES:
@@ -161,7 +145,7 @@ class Frame:
 
     def _results(self, term: App) -> Array:
         if not term.parts:
-            return np.full(self.size, _estimate(evaluate(term), term.sort))
+            return np.full(self.size, estimate(evaluate(term), term.sort))
         symbol, args = term.symbol, [self._value(arg) for arg in term.parts]
         usable = (
             np.ones(self.size, dtype=bool) if requirement(term) is ALWAYS else self._value(requirement(term)) == TRUE
@@ -173,8 +157,8 @@ class Frame:
                 usable &= np.array([not isinstance(found, float) for found in arg], dtype=bool)
         parameters = symbol.variables
         args = [np.rint(a) if parameters[min(i, len(parameters) - 1)].sort.is_whole else a for i, a in enumerate(args)]
-        compute = symbol.vector if isinstance(symbol, Function) and symbol.vector else lambda *a: _mapped(term, a)
-        kind = object if _is_object(term.sort) else float
+        compute = symbol.vector if isinstance(symbol, Function) and symbol.vector else lambda *a: mapped(term, a)
+        kind = object if is_object(term.sort) else float
         if usable.all() and self.size:
             return np.asarray(compute(*args), dtype=kind)
         values: Array = np.empty(self.size, dtype=kind)
@@ -251,38 +235,6 @@ def _flattened(lists: Array, width: int) -> _Members:
     flat = np.fromiter(itertools.chain.from_iterable(items) if width > 1 else items, float).reshape(-1, width)
     starts = np.nancumsum(counts) - counts
     return counts, lambda rows, positions: list(flat[(starts[rows] + positions).astype(np.int64)].T)
-
-
-def _estimate(value: Any, sort: Sort) -> Any:
-    return value if _is_object(sort) else float(texts.code(value)) if sort is texts.TEXT else reals.approximate(value)
-
-
-def _exact(x: Any, sort: Sort) -> Any:
-    return rational(x, sort) if sort.is_number else texts.decoded(x) if sort is texts.TEXT else x
-
-
-def _mapped(term: App, args: tuple[Array, ...]) -> Array:
-    """The exact function, point by point, for one that has no array version."""
-    variables = [Var.of(f"argument {i}", arg.sort) for i, arg in enumerate(term.parts)]
-    call, known = term.symbol(*variables), dict[tuple[Any, ...], Any]()
-    rows, numeric = list(zip(*args)), all(v.sort.is_number for v in variables)
-    distinct = list(dict.fromkeys(rows))
-    if term.op in ("def", "plugin"):  # Their cost at large numbers is not known.
-        places = [i for i, v in enumerate(variables) if v.sort.is_number]
-        distinct = [row for row in distinct if all(abs(row[i]) <= _MAPPED_CALLS for i in places)]
-    if numeric:
-        distinct = sorted(distinct, key=lambda row: max(map(abs, row)))[:_MAPPED_CALLS]
-    for row in distinct:
-        check_time()
-        try:
-            with within(math.inf, _MAPPED_BITS):
-                value = evaluate(call, {v: _exact(x, v.sort) for v, x in zip(variables, row)})
-            known[row] = _estimate(value, term.sort)
-        except OutOfTime:
-            raise
-        except (Undefined, Undecided):
-            continue
-    return np.fromiter((known.get(row, math.nan) for row in rows), dtype=object)
 
 
 def _truths(mask: Array) -> Array:

@@ -160,6 +160,8 @@ PETERSEN = families.kneser(5, 2)
         (families.cycle(201), "spectral_radius(G) = 2 and independence_number(G) = 100 and chromatic_number(G) = 3"),
         (families.cycle(201), "zero_forcing_number(G) = 2 and total_domination_number(G) = 101 and girth(G) = 201"),
         (families.cartesian(families.path(14), families.path(14)), "planar(G) and independence_number(G) = 98"),
+        (families.cartesian(families.path(2), families.path(100)), "domination_number(G) = 51"),
+        (families.corona(families.cycle(100), families.empty(1)), "independent_domination_number(G) = 100"),
         (families.complete(200), "distance_eigenvalue(G, 200) = -1 and clique_number(G) = 200 and chordal(G)"),
         (families.empty(1), "diameter(G) = 0 and tree(G) and not defined(average_distance(G))"),
         (families.empty(2), "not defined(radius(G)) and not defined(girth(G)) and not defined(degree(G, 2))"),
