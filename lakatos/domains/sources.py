@@ -7,11 +7,13 @@ table's rows and without any code.
 from __future__ import annotations
 
 import json
+import shutil
+import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import Any
 
 from lakatos.domains.graphs.domain import Graphs, read_graphs
@@ -60,8 +62,8 @@ class Sources:
 
     @cached_property
     def handover(self) -> Handover:
-        self._folder = TemporaryDirectory(prefix="lakatos-", ignore_cleanup_errors=True)
-        folder = Path(self._folder.name)
+        folder = Path(mkdtemp(prefix="lakatos-"))
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         try:
             programs = [(plugin.file, plugin.program) for plugin in self.plugins if plugin.program]
             (folder / "recipe.json").write_text(json.dumps([self.recipe, programs]))
