@@ -70,7 +70,8 @@ def random_number(rng, depth, functions=ALL_FUNCTIONS, names=("n", "m", "x")):
     if kind < 0.74 and functions:
         return f"{rng.choice(functions)}({leaf()} {rng.choice('+-*')} {leaf()})"
     if kind < 0.79:
-        return f"{rng.choice(['min', 'max', 'gcd', 'lcm', 'binomial'] if functions else ['min', 'max'])}({inner()}, {leaf()})"
+        name = rng.choice(["min", "max", "gcd", "lcm", "binomial"] if functions else ["min", "max"])
+        return f"{name}({inner()}, {leaf()})"
     if kind < 0.83:
         return f"(if {random_formula(rng, depth - 1, functions, names)} then {inner()} else {inner()})"
     if kind < 0.88 and functions:
@@ -89,7 +90,8 @@ def random_formula(rng, depth, functions=ALL_FUNCTIONS, names=("n", "m", "x")):
     if kind < 0.36:
         return f"(not {inner()})"
     if kind < 0.42:
-        return f"({rng.choice(['forall', 'exists'])} j in {rng.choice(['0', 'm', '1/n'])}..{rng.choice('n2')}: {inner(['j'])})"
+        quantifier, low, high = rng.choice(["forall", "exists"]), rng.choice(["0", "m", "1/n"]), rng.choice("n2")
+        return f"({quantifier} j in {low}..{high}: {inner(['j'])})"
     if kind < 0.46 and functions:
         return f"isprime({random_number(rng, 1, functions, names)})"
     left, right = (random_number(rng, depth, functions, names) for _ in range(2))

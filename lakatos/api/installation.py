@@ -91,4 +91,10 @@ def setup(only: Collection[str] = (), report: Callable[[str], None] = lambda _: 
                 program.install()
             except LakatosError as error:
                 report(f"Could not install {name}: {error}")
+    if not wanted:
+        from lakatos.domains.graphs import functions, kernels
+
+        report("Compiling the graph invariants")
+        for algorithm in dict.fromkeys(functions.KERNELS.values()):
+            kernels.fetch(algorithm)
     return [program.examined(name) for name, program in chosen.items()]

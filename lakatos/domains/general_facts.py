@@ -7,6 +7,7 @@ from lakatos.domains.registry import builtin
 
 _TEXTS = {
     "power_edges": "forall x, y in Real: (x > 0 -> x^y > 0) and (y = 0 or x = 1 -> x^y = 1)",
+    "power_nonzero": "forall x, y in Real: x != 0 and defined(x^y) -> x^y != 0",
     "power_of_one": "forall x, y in Real: (y = 1 -> x^y = x) and (x = 0 and y > 0 -> x^y = 0)",
     "power_tangent": "forall x, y in Real: x >= 1 and y >= 1 -> x^y >= 1 + y*(x - 1)",
     "power_monotone": "forall x, y, z in Real: x > 0 and y < z -> (x > 1 -> x^y < x^z) and (x < 1 -> x^y > x^z)",

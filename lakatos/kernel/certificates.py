@@ -21,6 +21,7 @@ from lakatos.kernel.obligations import world_of
 from lakatos.kernel.rules import algebra, boxes, periods
 from lakatos.kernel.rules.calculus import derivative
 from lakatos.language import operators as ops
+from lakatos.language.definedness import belongs
 from lakatos.language.definitions import TooLarge
 from lakatos.language.sorts import BOOL, INT, REAL
 from lakatos.language.statements import Goal, Statement
@@ -71,6 +72,7 @@ class Checker:
             "have": self._have,
             "lemma": self._lemma,
             "use": self._use,
+            "example": _example,
             "unfold": _unfold,
             "induction": _induction,
             "telescope": self._telescope,
@@ -156,6 +158,29 @@ def supposing(context: Context, false: Term, new: Var | None = None, given: Term
         inner.declare(new)
     inner.assume(ops.all_of(given, negated(canonical(false))))
     return inner
+
+
+def _example(context: Context, step: Step) -> None:
+    """A universal `formula` that is known holds at some `values`."""
+    formula = context.read(step["formula"])
+    if formula not in context.literals:
+        raise Rejected("the formula is not known")
+    for value in map(context.read, step["values"]):
+        if not (
+            isinstance(formula, Bind)
+            and formula.kind == "forall"
+            and not formula.domain
+            and fits(value, formula.variables[0])
+        ):
+            raise Rejected("a value is not for a universal variable of its sort")
+        inside, body = (
+            belongs(value, formula.variables[0].sort),
+            substitute(formula.body, {formula.variables[0]: value}),
+        )
+        if not context.decide(canonical(inside)):
+            raise Rejected("a value may be negative")
+        formula = body
+    context.assume(formula)
 
 
 def _unfold(context: Context, step: Step) -> None:

@@ -26,6 +26,9 @@ class Goal:
     def of(formula: Term, variables: tuple[Var, ...] = (), hypotheses: tuple[Term, ...] = ()) -> Goal:
         """Moves the leading universal variables and premises out of a formula that has no abbreviations."""
         while True:
+            match formula:
+                case App("not", (Bind("exists", bound, None, body),)):
+                    formula = Bind.of("forall", bound, None, ops.NOT(body))
             if isinstance(formula, App) and formula.op == "->":
                 hypotheses += tuple(ops.operands("and", formula.parts[0]))
                 formula = formula.parts[1]

@@ -73,7 +73,11 @@ def records_of(ledger: Ledger, entries: Sequence[Entry], trusted: Mapping[str, s
 
 def all_records(ledger: Ledger, trusted: Mapping[str, str] | None = None) -> Iterator[Record]:
     for page in ledger.pages():
-        yield from records_of(ledger, page, trusted)
+        latest = ledger.latest_keys(entry.name for entry in page)
+        for record in records_of(ledger, page, trusted):
+            if latest[record.name] != record.entry.key:
+                record.extra["superseded"] = True
+            yield record
 
 
 def statement_in(ledger: Ledger, entry: Entry, kept: Any = None) -> Statement:

@@ -178,6 +178,10 @@ class Ledger:
         rows = self._rows(f"{_ENTRIES} NATURAL JOIN names WHERE name = ?", name)
         return _entry(rows[0]) if rows else None
 
+    def latest_keys(self, names: Iterable[str]) -> dict[str, str]:
+        query = "SELECT name, key FROM names WHERE name IN (SELECT value FROM json_each(?))"
+        return dict(self._rows(query, json.dumps(list(names))))
+
     def names(self, most: int) -> list[str]:
         return [name for (name,) in self._rows("SELECT name FROM statements ORDER BY id DESC LIMIT ?", most)]
 

@@ -50,7 +50,7 @@ def install_e() -> None:
         libraries = ":".join(sorted({str(library.parent) for library in home.rglob("*.so*")}))
         launcher = tools_folder() / "bin" / "eprover"
         launcher.parent.mkdir(exist_ok=True)
-        program = shlex.quote(str(home / "usr/bin/eprover"))
+        program = shlex.quote(str(next(home.rglob("bin/eprover"))))
         launcher.write_text(f'#!/bin/sh\nLD_LIBRARY_PATH={shlex.quote(libraries)} exec {program} "$@"\n')
         launcher.chmod(0o755)
     except subprocess.CalledProcessError as error:

@@ -165,22 +165,14 @@ def prove(
 ) -> None:
     if draft.is_closed or depth > _MAX_DERIVATIVES or sign_of_term(draft.samples, target.term) == -1:
         return
-    if draft.attempt(
-        partial(strategy.prove, target=target), 0.1 if is_transcendental(target.term) else 0.8
-    ) or not is_transcendental(target.term):
+    if not is_transcendental(target.term):
+        strategy.prove(draft, target)
         return
-    if (
-        may_isolate
-        and not cuts
-        and (divisors_in(target.term) or len(atoms_of([target.term])) > 1)
-        and draft.attempt(partial(_isolated, target=target, depth=depth), 0.5)
-    ):
-        return
-    for x in sorted((v for v in target.term.free if v.sort.is_number), key=lambda v: (v is not first, v.name))[
-        : 1 if first else 2
-    ]:
-        if draft.first_of(_ways(draft, target, x, depth, cuts), 0.6):
-            return
+    draft.attempt(partial(strategy.prove, target=target), 0.1)
+    if may_isolate and not cuts and (divisors_in(target.term) or len(atoms_of([target.term])) > 1):
+        draft.attempt(partial(_isolated, target=target, depth=depth), 0.5)
+    for x in [first] if first else sorted(target.term.free, key=str)[:2]:
+        draft.first_of(_ways(draft, target, x, depth, cuts), 0.6)
 
 
 def by_calculus(draft: Draft) -> None:

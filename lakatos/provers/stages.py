@@ -5,10 +5,13 @@ from __future__ import annotations
 from lakatos.arithmetic.polynomials import as_root, atoms_of
 from lakatos.domains.estimates import ESTIMATES
 from lakatos.kernel.classical import plain
-from lakatos.language.terms import App, Var, subterms
+from lakatos.kernel.evidence import Claim
+from lakatos.language.definedness import fails
+from lakatos.language.terms import App, Bind, Var, subterms
 from lakatos.provers.calculus import by_calculus, is_transcendental
 from lakatos.provers.covering import by_boxes
 from lakatos.provers.draft import as_stage
+from lakatos.provers.examples import by_example
 from lakatos.provers.induction.recurrences import is_sequence
 from lakatos.provers.induction.strategy import by_recursion
 from lakatos.provers.inequalities.strategy import refute
@@ -49,6 +52,11 @@ def _induction(problem: Problem) -> float:
     )
 
 
+def _example(problem: Problem) -> float:
+    supposed = fails(problem.goal.conclusion)
+    return 4 * (isinstance(supposed, Bind) and supposed.kind == "forall" and not supposed.domain)
+
+
 def _bounds(problem: Problem) -> float:
     if not _has_numbers(problem):
         return 0
@@ -59,6 +67,9 @@ def _bounds(problem: Problem) -> float:
     return 8 if has_estimates or is_finite else 1
 
 
+# With no steps at all the kernel often sees that a statement is defined, and then no solver need be trusted for it.
+SIGNS = Stage("signs", as_stage(lambda _: None), lambda problem: problem.claim is Claim.DEFINED, first_turn=0.2)
+EXAMPLE = Stage("example", as_stage(by_example), _example, first_turn=0.4)
 ALGEBRA = Stage("algebra", as_stage(refute), _algebra, first_turn=1)
 RESIDUES = Stage("residues", as_stage(by_residues), _residues, first_turn=0.2)
 INDUCTION = Stage("induction", as_stage(by_recursion), _induction, first_turn=1)

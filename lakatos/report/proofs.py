@@ -89,6 +89,8 @@ class _Narrator:
                 return f"{step['name'].title()}: {_short(step['statement'])}{reason}"
             case "use":
                 return self._use(step)
+            case "example":
+                return f"Take {', '.join(step['values'])} for what is to exist."
             case "unfold":
                 return f"Write out one step of {_short(step['term'])}."
             case "induction":

@@ -55,6 +55,7 @@ def remarks(record: Record) -> list[str]:
     found += [
         f"{word} {', '.join(names)}" for word, names in (("assumes", record.assumes), ("cites", record.cites)) if names
     ]
+    found += ["its name has passed to a later statement, or a later table"] * ("superseded" in record.extra)
     found += [record.extra["remark"]] if record.extra.get("remark") else []
     if record.status is Status.OPEN:
         found += [note.partition(": ")[2] for note in record.tried if note.startswith("numeric")]

@@ -11,9 +11,11 @@ from lakatos.kernel.evidence import EXACT
 from lakatos.verifiers.stage import Stage
 
 _BUILT_IN = [
+    "lakatos.provers.stages:SIGNS",
     "lakatos.verifiers.numeric.stage:GLANCE",
     "lakatos.verifiers.numeric.stage:EVALUATION",
     "lakatos.verifiers.z3_stage:STAGE",
+    "lakatos.provers.stages:EXAMPLE",
     "lakatos.provers.stages:RESIDUES",
     "lakatos.verifiers.hunts.stages:RESULTANTS",
     "lakatos.verifiers.numeric.stage:STAGE",

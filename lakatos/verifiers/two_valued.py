@@ -82,6 +82,22 @@ def value_of(term: Term) -> Term:
         return ops.TRUE
 
 
+def _extremal(term: Bind) -> Term:
+    """Over a domain that is not empty, a least or greatest value is one of the values, and bounds them all."""
+    if not term.free.isdisjoint(term.variables):
+        return ops.TRUE
+    guard = term.guard or ops.TRUE
+
+    def over(kind: str, formula: Term) -> Term:
+        return Bind.of(kind, term.variables, term.domain, formula)
+
+    attained = over("exists", ops.all_of(guard, ops.compare(term, "=", term.body)))
+    bounding = over(
+        "forall", ops.implication(guard, ops.compare(term, "<=" if term.kind == "min" else ">=", term.body))
+    )
+    return ops.implication(over("exists", guard), ops.all_of(attained, bounding))
+
+
 def _lemma_instances(lemmas: Sequence[Lemma], formulas: list[Term]) -> Iterator[Premise]:
     calls = ground_calls(formulas)
     free = sorted({v for formula in formulas for v in formula.free}, key=lambda v: v.name)
@@ -108,10 +124,11 @@ def background(start: Sequence[Premise], lemmas: Sequence[Lemma] = (), samples: 
         for premise in list(premises):
             found.setdefault(premise.formula, premise)
 
-    add(Premise(value_of(sample)) for sample in samples)
+    add(Premise(value_of(sample)) for sample in samples if _is_worth_evaluating(sample))
     add(_lemma_instances(lemmas, list(found)))
     for _ in range(_UNFOLDINGS):
         add(Premise(step) for call in ground_calls(list(found)) if (step := unfolding(call)))
+    add(Premise(_extremal(part)) for part in subterms(*found) if isinstance(part, Bind) and part.kind in ("min", "max"))
     first = ground_calls(list(found))
     add(_fact_instances(first, 4))
     add(_fact_instances([call for call in ground_calls(list(found)) if call not in first], 1))

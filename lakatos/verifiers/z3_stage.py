@@ -79,10 +79,15 @@ def _term(value: Any) -> Term:
 
 def _proof(premises: list[Premise], seed: int) -> Proof:
     """Drops each citation and lemma that Z3 can do without."""
-    for origin in {id(p.origin): p.origin for p in premises if p.needs_credit}.values():
-        without = [premise for premise in premises if premise.origin is not origin]
-        if time_left() > 0.05 and solve(without, time_left() / 4, seed)[0] == z3.unsat:
-            premises = without
+    pending = [list(dict.fromkeys(id(premise.origin) for premise in premises if premise.needs_credit))]
+    while pending and time_left() > 0.02:
+        # Most are not needed, so they are dropped by halves.
+        if group := pending.pop():
+            without = [premise for premise in premises if id(premise.origin) not in group]
+            if solve(without, time_left() / 8, seed)[0] == z3.unsat:
+                premises = without
+            elif len(group) > 1:
+                pending += [group[: len(group) // 2], group[len(group) // 2 :]]
     facts = list(dict.fromkeys(premise.origin.name for premise in premises if premise.origin))
     return Proof({"given": facts} if facts else None, *credits(premises), tool=f"Z3 {z3.get_version_string()}")
 

@@ -14,7 +14,7 @@ import z3
 
 from lakatos.kernel.classical import membership
 from lakatos.language.operators import COMPARE
-from lakatos.language.sorts import BOOL, NAT, RAT, REAL, Sort
+from lakatos.language.sorts import BOOL, INT, NAT, RAT, REAL, Sort
 from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var, substitute, subterms
 
 _MAX_MULTIPLIED_OUT = 64
@@ -147,6 +147,10 @@ class Translation:
                     return self._power(a, Fraction(exponent), scope)
             case "if", [condition, a, b]:
                 return z3.If(condition, a, b)
+            case "floor", [a] if not scope:
+                below = self._unknown(op, [_real(a)], INT, scope)
+                self._assert(z3.And(below <= a, a < below + 1), scope)
+                return below
             case "floor", [a]:
                 return z3.ToInt(_real(a))
         return self._unknown(term.symbol, args, term.sort, scope)

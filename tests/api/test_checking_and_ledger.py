@@ -70,6 +70,7 @@ def test_a_name_follows_its_latest_statement(ledger):
     for text in ("a: 1 > 2", "a: 3 > 4", "a: 1 > 2"):
         lakatos.check(text, ledger=ledger)
         assert lakatos.show("a", ledger=ledger).record.statement == text[3:]
+    assert ["superseded" in record.extra for record in lakatos.status(ledger=ledger)] == [False, True]
 
 
 def test_other_files_and_newer_ledgers_are_left_alone(ledger, tmp_path):

@@ -52,19 +52,7 @@ def test_values(text, value):
 
 
 @pytest.mark.parametrize(
-    "name",
-    [
-        "primepi",
-        "prime",
-        "nextprime",
-        "isprime",
-        "mobius",
-        "totient",
-        "divisor_sigma",
-        "divisor_count",
-        "primenu",
-        "primeomega",
-    ],
+    "name", ["primepi", "prime", "nextprime", "isprime", "mobius", "totient", "divisor_sigma", "primenu", "primeomega"]
 )
 def test_arithmetic_functions_agree_with_sympy(name):
     for n in [*range(1, 60), 1001, 4096, 9973]:

@@ -63,5 +63,5 @@ def test_equal_keys_mean_equal_truth_at_corresponding_points():
     assert len(shared) > 100
     for group in shared:
         for values in ((0, 1), (1, 0), (0, 0), (Fraction(-1, 2), 3), (2, -2), (1, 1)):
-            truths = {outcome(body, dict(zip(order, values))) for body, order in group.items()}
+            truths = {outcome(body, dict(zip(order, (*values, 1)))) for body, order in group.items()}
             assert len(truths - {UNDECIDED}) <= 1, group

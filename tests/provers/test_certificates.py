@@ -139,6 +139,8 @@ def test_no_corruption_of_a_certificate_proves_a_false_statement(index):
     ("text", "steps"),
     [
         ("forall x in Real: x > 0", [{"rule": "solver"}]),
+        ("exists k in Nat: k < 0", [{"rule": "example", "formula": "forall k in Nat: k >= 0", "values": ["-1"]}]),
+        ("exists k in Int: 2*k = 1", [{"rule": "example", "formula": "forall k in Int: 2*k != 1", "values": ["1/2"]}]),
         (
             "forall x in Real: x != 0",
             [

@@ -13,6 +13,7 @@ from contextlib import contextmanager, redirect_stdout
 from fractions import Fraction
 from itertools import islice
 from random import Random
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -32,8 +33,10 @@ class _Interrupted(BaseException):
     """Not an `Exception`, so that a plug-in's own handlers let it through."""
 
 
-def _interrupt(*_: object) -> None:
-    raise _Interrupted
+def _interrupt(_: int, frame: FrameType | None) -> None:
+    # A finaliser would swallow the exception. The timer repeats, so the next tick serves.
+    if not (frame and (frame.f_code.co_name == "__del__" or frame.f_globals.get("__name__") == "weakref")):
+        raise _Interrupted
 
 
 @contextmanager
@@ -44,7 +47,7 @@ def _until_deadline() -> Iterator[None]:
         return
     before = signal.signal(signal.SIGVTALRM, _interrupt)
     try:
-        signal.setitimer(signal.ITIMER_VIRTUAL, max(time_left(), 0.001))
+        signal.setitimer(signal.ITIMER_VIRTUAL, max(time_left(), 0.001), 0.05)
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)

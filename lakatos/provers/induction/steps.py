@@ -11,6 +11,7 @@ from lakatos.kernel.classical import fits
 from lakatos.language import operators as ops
 from lakatos.language.definitions import Definition
 from lakatos.language.terms import App, Term, Var, subterms
+from lakatos.provers.calculus import by_calculus
 from lakatos.provers.covering import by_boxes
 from lakatos.provers.draft import Draft, Tactic, by_solver
 from lakatos.provers.induction.recurrences import is_sequence, relate, shifted
@@ -32,7 +33,7 @@ def candidates(draft: Draft) -> list[Var]:
 
 def finish(draft: Draft, with_solver: bool) -> None:
     relate(draft)
-    if not draft.attempt(by_solver if with_solver else refute) and not with_solver:
+    if not draft.attempt(by_solver if with_solver else by_calculus) and not with_solver:
         draft.attempt(_by_clauses)
 
 

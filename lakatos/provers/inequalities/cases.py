@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from lakatos.arithmetic.polynomials import Ring
+from lakatos.arithmetic.polynomials import Ring, as_root
 from lakatos.kernel.canonical import canonical
 from lakatos.kernel.classical import plain
 from lakatos.kernel.context import Rejected
 from lakatos.kernel.rules.algebra import real_roots
 from lakatos.language import operators as ops
 from lakatos.language.definedness import requirement
-from lakatos.language.terms import App, subterms
-from lakatos.provers.draft import Draft, by_identity
-from lakatos.provers.inequalities.targets import Prover, Target, eliminated, target_of
+from lakatos.language.terms import App, Term, subterms
+from lakatos.provers.draft import Draft, Tactic, by_identity
+from lakatos.provers.inequalities.targets import Prover, Target, eliminated, factored, target_of
 from lakatos.provers.samples import sign_of_term
 
 
@@ -24,6 +25,37 @@ def _by_equations(draft: Draft, target: Target) -> None:
     if ring.reduced(ring.fraction(target.term)[0], real_roots(draft.context, ring))[0].is_zero():
         draft.identity(target.term, ops.ZERO)
     draft.first_of(by_identity(target.term, ops.ZERO, modulo=zero) for zero in target.zero)
+
+
+def _with_bound(draft: Draft, target: Target, bound: Term, multiple: Term, rest: Term, prover: Prover) -> None:
+    others = replace(target, nonnegative=tuple(term for term in target.nonnegative if term is not bound))
+    weight, remainder = others.about(multiple, False), others.about(rest)
+    draft.need(weight.aim, partial(prover, target=weight))
+    draft.need(remainder.aim, partial(_prove, target=remainder, prover=prover))
+    draft.identity(target.term, ops.ADD(ops.MUL(weight.term, bound), remainder.term))
+
+
+def _prove(draft: Draft, target: Target, prover: Prover) -> None:
+    if not draft.first_of(_ways_to_use_a_bound(draft, target, prover)):
+        prover(draft, target)
+
+
+def _ways_to_use_a_bound(draft: Draft, target: Target, prover: Prover) -> Iterator[Tactic]:
+    """Takes away the multiple of a known inequality that cancels a sum, a factorial or the like, as in an induction."""
+    for bound in target.nonnegative[::-1] if not draft.is_closed else ():
+        ring = Ring([target.term, bound])
+        (a, b), (c, d) = ring.fraction(target.term), ring.fraction(bound)
+        shared = [atom for atom in ring.used(a) if atom in ring.used(c) and atom not in ring.used(b * d)]
+        for atom in sorted((atom for atom in shared if atom.parts and not as_root(atom)), key=lambda atom: -atom.size)[
+            :1
+        ]:
+            mine, theirs = ring.in_powers_of(a, atom), ring.in_powers_of(c, atom)
+            if len(mine) == len(theirs) == 2:
+                quotients = (mine[1] * d, theirs[1] * b), (mine[0] * theirs[1] - mine[1] * theirs[0], theirs[1] * b)
+                multiple, rest = (
+                    factored(ring, top / top.gcd(bottom), bottom / top.gcd(bottom)) for top, bottom in quotients
+                )
+                yield partial(_with_bound, target=target, bound=bound, multiple=multiple, rest=rest, prover=prover)
 
 
 def refute_with(draft: Draft, prover: Prover) -> None:
@@ -80,4 +112,4 @@ def _refute_literal(draft: Draft, literal: App, prover: Prover) -> None:
             raise Rejected("it changes sign")
         prover(draft, apart if sign == 1 else apart.about(ops.NEG(target.term)))
     else:
-        prover(draft, eliminated(draft, target))
+        _prove(draft, eliminated(draft, target), prover)
