@@ -1,9 +1,9 @@
-"""How sound and how sharp the bounds from `discover graphs` are, on fresh graphs that networkx draws.
+"""How sound and how sharp the bounds from `discover graphs` are, on fresh graphs of 8 to 16 vertices.
 
     python benchmarks/discover_graphs.py [--budget 30] [--seed 0] [--graphs 3000]
 
 A statement is false if one of the graphs refutes it. A graph is determined if the sound statements leave the target
-exactly one value.
+exactly one value. One set of graphs is drawn by networkx, and one by our own samplers, which favour structure.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import numpy as np
 
 import lakatos
 from lakatos.domains.graphs.graph import Graph
+from lakatos.domains.graphs.sampling import random_graphs
 from lakatos.domains.registry import builtin_world
 from lakatos.generators.sample import Sample
 from lakatos.language.reader import read_statement
@@ -74,6 +75,8 @@ def main():
     parser.add_argument("--graphs", type=int, default=3000)
     options = parser.parse_args()
     points = measured(fresh_graphs(options.graphs))
+    drawn = random_graphs(options.graphs, np.random.default_rng(987), 8, 16)
+    structured = measured([graph for graph in drawn if len(list(graph.components())) == 1])
     for target in TARGETS:
         start = time.monotonic()
         found = lakatos.discover(
@@ -84,6 +87,8 @@ def main():
         shares = ", ".join(f"{name} {determined[i :: len(FAMILIES)].mean():.0%}" for i, name in enumerate(FAMILIES))
         print(f"{target}: {len(found)} in {seconds:.1f} s, {len(false)} false, determined {determined.mean():.1%}")
         print(f"  {shares}", *(f"  false: {text}" for text in false), sep="\n")
+        false, determined = judged([record.statement for record in found], target, structured)
+        print(f"  our own samplers: {len(false)} false, determined {determined.mean():.1%}", flush=True)
 
 
 if __name__ == "__main__":

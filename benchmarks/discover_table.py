@@ -2,7 +2,7 @@
 
     python benchmarks/discover_table.py [TABLE.csv PYTHON]
 
-PYTHON is an interpreter that has txgraffiti 0.4.1. Neither side's time includes its imports.
+PYTHON is an interpreter that has txgraffiti 0.4.1. Times are CPU seconds, without imports.
 """
 
 import json
@@ -27,8 +27,8 @@ ROWS = 100_000
 
 
 def timed(subject, **options):
-    start = time.monotonic()
-    return discover(subject, ledger=None, **options), time.monotonic() - start
+    start = time.process_time()
+    return discover(subject, ledger=None, **options), time.process_time() - start
 
 
 def determined(table, target, found):

@@ -31,7 +31,7 @@ def determined(conjectures, rows, target):
 
 table, fresh = (pd.read_csv(path).select_dtypes(["number", "bool"]) for path in sys.argv[1:3])
 for target in sys.argv[3:]:
-    start, playground = time.monotonic(), ConjecturePlayground(table)
+    start, playground = time.process_time(), ConjecturePlayground(table)
     found = []
     for feature in table.select_dtypes("number").columns.drop(target):
         found += playground.discover(
@@ -42,7 +42,7 @@ for target in sys.argv[3:]:
             heuristics=[morgan_accept, dalmatian_accept],
             post_processors=[remove_duplicates, sort_by_touch_count],
         )
-    seconds, sound = time.monotonic() - start, [c for c in found if not fails(c, fresh).any()]
+    seconds, sound = time.process_time() - start, [c for c in found if not fails(c, fresh).any()]
     shares = {"table": determined(found, table, target), "fresh": determined(sound, fresh, target)}
     print(
         json.dumps({"statements": len(found), "false": len(found) - len(sound), "seconds": seconds, **shares}),

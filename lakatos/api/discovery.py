@@ -114,11 +114,12 @@ def run(session: Session, request: Request) -> Discovery:
     spaces = spaces_of(request, session.seed)
     session.ledger.names(1)  # A ledger that cannot be used should say so before the work, not after.
     session.progress.start("Measuring")
-    loops = _loops(spaces, request, session.seed, start)
-    _refine(session, loops, start, budget)
+    with np.errstate(all="ignore"):  # A float that overflows is a point that says nothing.
+        loops = _loops(spaces, request, session.seed, start)
+        _refine(session, loops, start, budget)
+        finalists = _finalists(loops, request.top)
     most, until = _MOST_RECORDED_FAILURES // len(loops), start + _RECORDING * budget
     refuted = [record for loop in loops for record in falsified(session, loop.space, loop.refuted[:most], until)]
-    finalists = _finalists(loops, request.top)
     session.progress.start("Checking", len(finalists))
     deadline = start + budget - min(_WINDING_UP_SECONDS, budget / 10)
     if all(space.is_scarce for space in spaces):  # Once the listed values have been tried, time is of no more use.

@@ -109,7 +109,7 @@ def _object_space(world: World, sort: str, request: Request) -> Space:
     if len(terms) > _MOST_COLUMNS:
         raise LakatosError(f"{len(terms):,} columns pass the limit of {_MOST_COLUMNS}; choose some with --using")
     space = objects.space(world, variable, list(dict.fromkeys((*terms, *targets))), targets=targets)
-    return replace(space, quota=_QUOTA_FOR_ONE_TARGET) if targets else space
+    return replace(space, quota=_QUOTA_FOR_ONE_TARGET) if targets and sort in ("Graph", "Row") else space
 
 
 def _number_spaces(world: World, kind: str, request: Request, seed: int) -> list[Space]:

@@ -47,10 +47,13 @@ def _mended(session: Session, statement: Statement, record: Record, timeout: flo
     deadline = time.monotonic() + max(timeout, _LEAST_SAMPLING_SECONDS)
     tables = gathered(space.data(rng), deadline)[0] + gathered(space.trials(rng), deadline, most)[0]
     data, failures = Sample.joined(tables), [(statement, record)]
+    sampled = data.size
     for _ in range(_ROUNDS):
         data = _with_witnesses(data, space, failures)
         offers = []
-        for place, candidate in enumerate(repair.repairs(space, goal, data), 1):
+        with np.errstate(all="ignore"):
+            candidates = repair.repairs(space, goal, data, data.size - sampled)
+        for place, candidate in enumerate(candidates, 1):
             offered = replace(
                 statement, formula=Goal(goal.variables, candidate.hypotheses, candidate.conclusion).formula
             )

@@ -54,7 +54,7 @@ class Discovery(Sequence[Record]):
     def funnel(self) -> str:
         reasons = [f"{count:,} {reason}" for reason, count in self.dropped.items() if count]
         set_aside = f"; set aside: {', '.join(reasons)}" if reasons else ""
-        return f"{self.generated:,} candidates generated{set_aside}\n{self.tally}"
+        return f"{self.generated:,} candidate{'s' * (self.generated != 1)} generated{set_aside}\n{self.tally}"
 
     def __repr__(self) -> str:
         return "\n\n".join([self.table(), self.funnel(), *map(printable, self.notes)])

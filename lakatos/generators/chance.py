@@ -49,9 +49,17 @@ def is_surprising(space: Space, data: Sample, candidate: Candidate) -> bool:
     surprise = -float(np.log(np.clip(chances, 1e-9, 1)).sum())
     if not surprise >= needed_surprise(candidate.complexity(space)):
         return False
-    cases = data.rows(np.flatnonzero(rows))
-    used = [quantity for quantity in space.quantities if quantity in set(subterms(bound)) and quantity in cases.known]
-    return len(used) < 2 or all(_matters(cases, quantity, candidate.conclusion) for quantity in used)
+    return len(_columns(space, data, bound)) < 2 or every_column_matters(
+        space, data.rows(np.flatnonzero(rows)), candidate.conclusion
+    )
+
+
+def _columns(space: Space, data: Sample, term: Term) -> list[Term]:
+    return [part for part in subterms(term) if part in data.known and part in space.quantities]
+
+
+def every_column_matters(space: Space, cases: Sample, conclusion: Term) -> bool:
+    return all(_matters(cases, column, conclusion) for column in _columns(space, cases, conclusion))
 
 
 def _matters(cases: Sample, quantity: Term, conclusion: Term) -> bool:

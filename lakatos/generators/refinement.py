@@ -13,13 +13,15 @@ import numpy as np
 
 from lakatos.arithmetic.limits import OutOfTime
 from lakatos.generators.consequences import instances
-from lakatos.generators.sample import Sample
+from lakatos.generators.sample import Sample, is_comparison
 from lakatos.generators.selection import Choice, Selector
 from lakatos.generators.space import Brief, Candidate, Generator, Space
 from lakatos.generators.trials import Failure, Trials
+from lakatos.generators.wording import op_of
 from lakatos.language.terms import Term, subterms
 
 ROUNDS = 3
+_PROBED_POINTS = 200
 _MERIT_OF_EXACT = 0.1
 
 
@@ -42,6 +44,8 @@ class Refinement:
         self._exact: list[Choice] = []
         self._selected: list[Choice] = []
         self._memories: dict[int, dict[object, object]] = {}
+        self._probe = self.data.rows(np.arange(min(self.data.size, _PROBED_POINTS)))
+        self._by_slack: dict[object, Candidate] = {}
         self._seen: set[Candidate] = set()
 
     @property
@@ -86,8 +90,26 @@ class Refinement:
         elif len(rows := np.flatnonzero(self.data.fails(candidate.hypotheses, candidate.conclusion))):
             self.refuted.append(Failure(candidate, self.data.rows(rows[:1])))
         else:
-            self.pool[candidate] = None
+            self._pool_shortest(candidate)
         self._seen.add(candidate)
+
+    def _pool_shortest(self, candidate: Candidate) -> None:
+        """Polynomials can be written in many ways; inequalities with proportional slack are one inequality."""
+        self.pool[candidate] = None
+        if not self.space.variables[0].sort.is_number or not is_comparison(candidate.conclusion):
+            return
+        slack = np.nan_to_num(self._probe.gap(candidate.conclusion))
+        if not slack.any():
+            return
+        key = (
+            candidate.hypotheses,
+            op_of(candidate.conclusion) in "<>",
+            np.round(slack / np.abs(slack).max(), 7).tobytes(),
+        )
+        if (earlier := self._by_slack.setdefault(key, candidate)) is not candidate and earlier in self.pool:
+            self._by_slack[key], longer = sorted((earlier, candidate), key=lambda c: c.complexity(self.space))
+            del self.pool[longer]
+            self.discarded["duplicates"] += 1
 
     def defer_to(self, other: Refinement) -> None:
         """What follows at once from the other's statements, by putting terms for their variables, is not chosen."""

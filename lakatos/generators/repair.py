@@ -20,9 +20,10 @@ from lakatos.generators.wording import complexity, op_of, weighted_sum
 from lakatos.language import operators as ops
 from lakatos.language.statements import Goal
 from lakatos.language.terms import Term, subterms
-from lakatos.verifiers.numeric.vectorised import Array
+from lakatos.verifiers.numeric.vectorised import UNKNOWN, Array
 
 _MOST_EXCEPTIONS = 12
+_ENOUGH_CASES = 100
 _LONGEST_CONDITION = 12
 _LARGEST_CONSTANT = 10**6
 _MODULI = (2, 3, 4, 5, 6)
@@ -82,6 +83,10 @@ def _conditions(space: Space, goal: Goal, data: Sample, failing: Array) -> Itera
 def _hypothesis(space: Space, goal: Goal, data: Sample, failing: Array) -> Candidate | None:
     """The condition that gives up the fewest true cases, for its length."""
     true, costs = data.where(*goal.hypotheses, goal.conclusion), {}
+    # Where floats give up, a true case is easier to see than a false one, so those beyond count for nothing.
+    unknown = np.flatnonzero(data(goal.body) == UNKNOWN)
+    if len(unknown) and unknown[0] >= _ENOUGH_CASES and goal.variables[0].sort.is_whole:
+        true[unknown[0] :] = False
     for condition in _conditions(space, goal, data, failing):
         # A point at which the condition cannot be evaluated is not known to be kept out.
         if data.where(ops.negation(condition))[failing].all() and (kept := int((data.where(condition) & true).sum())):
@@ -130,9 +135,10 @@ def _loosened(space: Space, goal: Goal, data: Sample) -> Iterator[Candidate]:
             yield Candidate(goal.hypotheses, relation(left, bound), remark=f"loosened by a factor of {factor}")
 
 
-def repairs(space: Space, goal: Goal, data: Sample) -> Sequence[Candidate]:
-    """At most one of each kind, all true on the data."""
+def repairs(space: Space, goal: Goal, data: Sample, witnesses: int) -> Sequence[Candidate]:
+    """At most one of each kind. The last points of the data are `witnesses`, which floats may not see to fail."""
     failing = data.fails(goal.hypotheses, goal.conclusion)
+    failing[data.size - witnesses :] = True
     if not failing.any():
         return []
     loosened = next((c for c in _loosened(space, goal, data) if not data.fails(c.hypotheses, c.conclusion).any()), None)

@@ -23,7 +23,8 @@ from lakatos.verifiers.numeric.vectorised import FALSE, TRUE, UNKNOWN, Array
 
 _POINTS = 6000
 _LEAST_GAIN = 3
-_CLOSING = 4
+CLOSING = 6
+"""How much more it counts to close the last gap around a value than to narrow a wide one."""
 
 
 class Choice(NamedTuple):
@@ -81,7 +82,9 @@ class Selector:
 
     def take_for_granted(self, formula: Term) -> None:
         """What this rejects earns a candidate nothing."""
-        self._obvious |= self._wrong(formula) == FALSE
+        truths = self._wrong(formula)
+        # Floats cannot tell that b <= a + b when b is huge, and that must not make monotonicity look like news.
+        self._obvious |= truths != TRUE if self.space.variables[0].sort.is_number else truths == FALSE
 
     def _rejected(self, candidate: Candidate) -> Array:
         if candidate not in self._rejections:
@@ -104,9 +107,8 @@ class Selector:
         while len(merits) < quota:
             gains = np.bitwise_count(rejected[alive] & ~covered).sum(axis=1)
             alive, gains = alive[gains > 0], gains[gains > 0]
-            # Closing the last gap around a value counts for more than narrowing a wide one.
             closing = rejected[alive] & ~covered & np.roll(rejected[alive] | covered, len(covered) // 2, axis=1)
-            gains += _CLOSING * np.bitwise_count(closing).sum(axis=1)
+            gains += CLOSING * np.bitwise_count(closing).sum(axis=1)
             is_enough = gains >= needed[alive]
             if (
                 not is_enough.any()

@@ -11,7 +11,7 @@ from lakatos.language import operators as ops
 from lakatos.language.terms import Term
 from lakatos.verifiers.numeric.vectorised import Array
 
-_LISTED = 3
+_LISTED, _WIDTH = 3, 50
 _DEGENERATE = 18
 _LEAST_CLASS = 8
 
@@ -30,6 +30,8 @@ def _listed(space: Space, data: Sample, rows: Array) -> str:
     rows = rows[rows >= _DEGENERATE] if is_object and (rows >= _DEGENERATE).any() else rows
     names = ", ".join(variable.name for variable in space.variables)
     points = list(dict.fromkeys(point_text(space, data, row) for row in rows[:20]))[:_LISTED]
+    while len(points) > 1 and sum(map(len, points)) > _WIDTH:
+        points.remove(max(points, key=len))
     if space.is_table:
         return f"line{'s' * (len(points) > 1)} {', '.join(points)}"
     return f"{names if len(space.variables) == 1 else f'({names})'} = {', '.join(points)}"

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import lakatos
+from lakatos.arithmetic.polynomials import Ring
 from lakatos.domains.graphs.graph import Graph
 from lakatos.domains.registry import builtin_world
 from lakatos.generators import catalogue
@@ -92,6 +93,14 @@ def test_near_keeps_to_the_terms_of_the_formula():
     found = discover("primes", near="primepi(a + b) <= 2*primepi(a) + 2*primepi(b)", candidates=1500, top=5)
     assert keys([HARDY_LITTLEWOOD])[0] in keys(found)
     assert all(record.statement.startswith("forall a, b in Nat: a >= 2 and b >= 2 ->") for record in found)
+
+
+def test_one_polynomial_inequality_is_not_shown_in_several_spellings():
+    found = discover("reals", near="a^2 + b^2 + c^2 >= a*b + b*c + c*a", candidates=2000)
+    conclusions = [goal_of(record.statement).conclusion for record in found]
+    ring = Ring(conclusions)
+    slacks = [ring.polynomial(ops.SUB(*conclusion.parts)) for conclusion in conclusions]
+    assert len({str(slack / slack.leading_coefficient()) for slack in slacks}) == len(found) > 2
 
 
 def test_reals_has_the_classical_inequalities():

@@ -70,6 +70,7 @@ def test_noise_yields_nothing(rows):
     table = pd.DataFrame({f"c{i}": rng.integers(0, [3, 10, 1000][i % 3], rows) for i in range(6)})
     table = table.assign(u=rng.normal(size=rows), f=rng.random(rows) < 0.5, g=rng.random(rows) < 0.2)
     assert found_in(table) == []
+    assert not lakatos.discover(table, generator="oracle", budget=600, candidates=600, ledger=None)
 
 
 @pytest.mark.parametrize("scale", [1, 10**8, 10**11])

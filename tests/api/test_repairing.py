@@ -28,6 +28,11 @@ def test_a_statement_that_fails_at_only_six_small_pairs(repaired):
         ("forall n in Nat: n^2 % 8 = 1", "n % 2 != 0 -> n^2 % 8 = 1"),
         ("forall x in Real: x^2 >= x", "x <= 0 or x >= 1 -> x^2 >= x"),
         ("forall x in Real: x^2 >= x", "x^2 >= x - 1/4"),
+        ("forall n in Nat: isprime(2^(2^n) + 1)", "n <= 4 -> isprime(2^2^n + 1)"),
+        (
+            "forall n in Nat: exists p in 2..n: isprime(p) and isprime(n - p)",
+            "n % 2 = 0 -> (exists p in 2..n: isprime(p) and isprime(n - p))",
+        ),
         ("forall x in Real: x^2 > 0", "x^2 >= 0"),
         ("forall a, b, c in Real: a > 0 and b > 0 and c > 0 -> a/(b + c) + b/(c + a) + c/(a + b) >= 2", ">= 3/2"),
         (

@@ -39,7 +39,7 @@ def _enumerated(study: Study, target: Term, count: int) -> Iterator[Candidate]:
     screen = points.rows(rows)
     rough = enumeration.scores(space, shapes, screen, target, members[:, rows], wants[:, rows], unit)
     # In a table no bound will be refuted, so few spares are needed.
-    kept = max(count // _PER_BOUND // (4 if space.is_table else 1), 8)
+    kept = max(count // _PER_BOUND // 4 if space.is_table else count * (1 + study.brief.round) // _PER_BOUND, 8)
     shortlist = [shapes[index] for index in np.unique(_best(study, shapes, rough, 3 * kept)[:, 2])]
     if space.is_table and not study.brief.round:
         # No counterexample will come, so the later rounds need only look again at the shapes that came near.
@@ -107,7 +107,8 @@ def _run(brief: Brief) -> Iterator[Candidate]:
         return
     study = Study(brief)
     targets = [target for target in _numeric_targets(brief.space) if varies(study.points(target))]
-    share = max(brief.count // max(len(targets), 1), 1)
+    # On a table the longest shapes add little but coincidences, so even a lone target leaves them to large budgets.
+    share = max(brief.count // max(len(targets), 4 if brief.space.is_table else 1), 1)
     hopeless: set[Term] = brief.memory.setdefault("hopeless", set())
     solved = {target for found in brief.standing for target in _solved_by(brief.space, found)}
     simple = [place for place, c in enumerate(study.classes) if len(c.hypotheses) <= len(brief.space.hypotheses) + 1]

@@ -12,6 +12,7 @@ from lakatos.generators.bounds.constants import completed
 from lakatos.generators.chance import is_surprising
 from lakatos.generators.classes import classes_of
 from lakatos.generators.sample import Sample
+from lakatos.generators.selection import CLOSING
 from lakatos.generators.space import Brief, Candidate
 from lakatos.generators.wording import Weighted
 from lakatos.language.terms import App, Term, subterms
@@ -71,7 +72,7 @@ class Study:
                 reach = enumeration.nearness(np.abs(self.points.gap(conclusion)), unit)
                 sides = [conclusion.op != ">=", conclusion.op != "<="]
                 near[sides] = np.maximum(near[sides], reach * self.points.where(*candidate.hypotheses))
-        wanted: Array = (1 - near) * (1 + near[::-1]) * np.isfinite(self.points(target))
+        wanted: Array = (1 - near) * (1 + CLOSING * near[::-1]) * np.isfinite(self.points(target))
         return wanted
 
     def related(self, target: Term) -> list[Term]:

@@ -10,6 +10,7 @@ from functools import lru_cache, partial, reduce
 import numpy as np
 
 from lakatos.arithmetic.limits import check_time
+from lakatos.generators.chance import every_column_matters
 from lakatos.generators.oracle import descent
 from lakatos.generators.oracle.rounding import Coefficients, Fitter, roundings
 from lakatos.generators.space import Brief, Candidate, Generator, Space
@@ -23,6 +24,8 @@ _BATCH = 250
 _MINIBATCH = 128
 _MOST_POINTS = 3000
 _MOST_FEATURES = 600
+_LEAST_ROWS = 50
+"""In a smaller table, freely chosen coefficients can satisfy every row by chance."""
 _SIZES = (2, 3, 3, 3, 3, 4)
 _SCALES = (1, 2, 3, 4, 6)
 _symmetric = lru_cache(maxsize=8)(elementary)
@@ -59,6 +62,8 @@ def _is_irreducible(space: Space, terms: list[Term]) -> bool:
             return False
     # A bound on one invariant of objects shows only how far the sample reaches.
     elif not space.variables[0].sort.is_number and sum(term is not ops.ONE for term in terms) < 2:
+        return False
+    if len(terms) == 2 and all(op_of(term) == "^" for term in terms) and terms[0].parts[1] is terms[1].parts[1]:
         return False
     factors = [{f.parts[0] if op_of(f) == "^" else f for f in ops.operands("*", term)} for term in terms]
     return len(terms) > 1 and not set.intersection(*factors)
@@ -98,7 +103,11 @@ def _run(method: descent.Method, brief: Brief) -> Iterator[Candidate]:
             found = fitter.sharpened(rounded, rng.permutation(len(chosen)).tolist()) if rounded else (*fresh[-1], 0)
             terms = [*(features[index] for index in chosen), ops.ONE]
             if found and _is_irreducible(space, [term for c, term in zip(found, terms) if c]):
-                yield Candidate(space.hypotheses, nonnegative(zip(found, terms)))
+                inequality = nonnegative(zip(found, terms))
+                if not space.is_scarce or (data.size >= _LEAST_ROWS and every_column_matters(space, data, inequality)):
+                    yield Candidate(space.hypotheses, inequality)
+                else:
+                    brief.discarded["no better than chance"] += 1
             else:
                 brief.discarded["trivial"] += 1
 

@@ -33,7 +33,7 @@ def _of_narrow_classes(count: int, rng: Random, low: int, high: int) -> list[Gra
 def data(domain: Graphs, rng: Random) -> Iterator[Sequence[Graph]]:
     yield from _pieces(domain.small(len(domain.given) + _UP_TO_SEVEN))
     yield from (random_graphs(_PIECE, rng, low, high) for low, high in [(8, 12), (11, 16)] * 3 + [(17, 24)])
-    yield from (_of_narrow_classes(_PIECE, rng, 8, 16) for _ in range(4))
+    yield from (_of_narrow_classes(_PIECE, rng, 8, 16) for _ in range(6))
 
 
 def trials(domain: Graphs, rng: Random) -> Iterator[Sequence[Graph]]:

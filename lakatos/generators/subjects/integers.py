@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from lakatos.arithmetic.limits import within
 from lakatos.arithmetic.primes import next_prime, primes_up_to
 from lakatos.domains.registry import World
 from lakatos.generators.sample import Sample
@@ -34,6 +35,7 @@ _DIVIDENDS = (
     "fibonacci({a}*n)",
 )
 _SUMS, _CONGRUENCES = 6, 4
+_MOST_BITS = 1000
 
 
 def _extreme_number(most_bits: int, rng: Random) -> int:
@@ -59,7 +61,11 @@ def _space(world: World, variables: tuple[Var, ...], texts: Sequence[str], prope
 
     def extremes(count: int, rng: Random) -> Sample:
         tuples = sorted({tuple(sorted(_extreme_number(120 // length, rng) for _ in variables)) for _ in range(count)})
-        return Sample.exactly([dict(zip(variables, numbers)) for numbers in tuples], terms)
+        far = frame_of(variables, np.full((1, length), 2.0**40))
+        estimated = [term for term in targets if np.isfinite(far(term)).all() and term.op != "gcd"]
+        with within(math.inf, _MOST_BITS):
+            exact = Sample.exactly([dict(zip(variables, t)) for t in tuples], (t for t in terms if t not in estimated))
+        return Sample.measured(exact, terms)
 
     def data(rng: Random) -> Iterator[Sample]:
         tuples = distinct(

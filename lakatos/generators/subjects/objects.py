@@ -29,7 +29,10 @@ _USUAL = {
     "domination_number(G); matching_number(G); clique_number(G); chromatic_number(G); zero_forcing_number(G); "
     "residue(G); bipartite(G); tree(G); regular(G); triangle_free(G); claw_free(G); chordal(G); planar(G)",
 }
-_GRAPH_CLASSES = "maximum_degree(G) <= 3; minimum_degree(G) >= 2; minimum_degree(G) >= 3; diameter(G) <= 2"
+_GRAPH_CLASSES = (
+    "maximum_degree(G) <= 3; minimum_degree(G) >= 2; minimum_degree(G) >= 3; diameter(G) <= 2; radius(G) <= 2; "
+    "maximum_degree(G) >= order(G)/2"
+)
 _BATCH = 500
 
 
@@ -68,6 +71,10 @@ def _measured(world: World, variable: Var, objects: Sequence[Any], terms: Sequen
         return sample
     cells = {term: term.symbol for term in terms if isinstance(term, App) and isinstance(term.symbol, Function)}
     return Sample(sample.known, sample.size, {term: f.radius(column) for term, f in cells.items() if f.radius})
+
+
+def _calls(formula: Term, variable: Var) -> set[Term]:
+    return {part for part in subterms(formula) if variable in part.parts}
 
 
 def in_batches(objects: Sequence[Any], size: int = _BATCH) -> Iterator[Sequence[Any]]:
@@ -123,7 +130,7 @@ def space(
         tuple(targets),
         tuple(term for term in terms if term.sort is BOOL and term not in hypotheses),
         neighbours=neighbours if can_climb else None,
-        quota=20,
+        quota=20 if sort in ("Graph", "Row") else 12,
         trial_pace=100,
     )
     if sort == "Row":
@@ -134,13 +141,13 @@ def space(
     if sort == "Graph":
         assert isinstance(domain, Graphs)
 
-        classes = [c for c in _parsed(world, variable, _GRAPH_CLASSES.split("; ")) if c.parts[0] in terms]
+        classes = [c for c in _parsed(world, variable, _GRAPH_CLASSES.split("; ")) if _calls(c, variable) <= set(terms)]
         return replace(
             found,
-            properties=(*found.properties, *(c for c in classes if found.targets != c.parts[:1])),
+            properties=(*found.properties, *(c for c in classes if not set(found.targets) <= _calls(c, variable))),
             data=measuring(lambda rng: graphs.data(domain, rng)),
             trials=measuring(lambda rng: graphs.trials(domain, rng)),
             generators=found.generators[:2],
-            trial_pace=2000,
+            trial_pace=4000,
         )
     return found
