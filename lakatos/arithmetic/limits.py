@@ -52,8 +52,12 @@ def check_time() -> None:
         raise OutOfTime("out of time")
 
 
+def fits(bits: float) -> bool:
+    return bits <= _allowance.bits
+
+
 def check_size(bits: float) -> None:
-    if bits > _allowance.bits:
+    if not fits(bits):
         raise Undecided(f"a number passes the limit of {_allowance.bits:,} bits")
 
 

@@ -17,7 +17,7 @@ from weakref import WeakValueDictionary
 
 from flint import arb, ctx, fmpq, fmpz
 
-from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, check_size, check_time
+from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, check_size, check_time, fits
 
 Rational = int | Fraction
 _PRECISIONS = (80, 320, 1280, 5120)
@@ -226,12 +226,14 @@ def remainder(a: Number, b: Number) -> Number:
 def integer_power(x: Number, n: int) -> Number:
     if n < 0:
         return divide(1, integer_power(x, -n))
-    if not isinstance(x, Real):
-        if x not in (-1, 0, 1):
-            check_size(n * (bits(x) - 2))
-        return x**n
     if n < 2:
         return x if n else 1
+    if not isinstance(x, Real):
+        if x in (-1, 0, 1) or fits(n * max(bits(x) - 2, 1)):
+            return x**n
+        # Too long to write out, but a ball still tells it from most other numbers.
+        check_size(n.bit_length() * 64)
+        return atom(("^", n), (x,), lambda y: y**n)
     check_size(n)
     size = height(x)
     return atom(("^", n), (x,), lambda y: y**n, size and Height(size.top * n, size.bottom * n, size.radicals))

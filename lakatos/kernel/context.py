@@ -210,5 +210,7 @@ class Context:
         self.is_closed |= not interval.signs
         if 0 not in interval.signs and isinstance(term, App) and term.op in ("*", "^") and atoms_of([term]) != [term]:
             # The factors of a product that is not zero are not zero.
-            for factor in term.parts if term.op == "*" else term.parts[:1] if term.parts[1].constant else ():
+            for factor in (
+                ops.operands("*", term) if term.op == "*" else term.parts[:1] if term.parts[1].constant else ()
+            ):
                 self._add(ops.compare(factor, "!=", ops.ZERO))

@@ -20,7 +20,7 @@ from lakatos.domains.estimates import ESTIMATES, X
 from lakatos.language.definitions import Definition
 from lakatos.language.operators import COMPARE, number
 from lakatos.language.sorts import NAT, Sort
-from lakatos.language.terms import QUANTIFIERS, App, Bind, Symbol, Term, Var, per_term
+from lakatos.language.terms import QUANTIFIERS, App, Bind, Symbol, Term, Var, per_term, subterms
 
 Point = Mapping[Var, Any]
 _Compiled = Callable[[Point], Any]
@@ -81,6 +81,8 @@ def _compiled(term: Term) -> _Compiled:
         if op in ("primepi", "prime"):
             call = partial(_exact_or_bounded, op, call)
         return lambda point: call(*_accepted(symbol, [arg(point) for arg in args]))
+    if op == "%" and any(_is_exponential(part) for part in subterms(term.parts[0])):
+        return partial(_remainder, term.parts[0], args[1])
     if op in _ARITHMETIC:
         operation, (left, right) = _ARITHMETIC[op], args
         return lambda point: operation(left(point), right(point))
@@ -99,6 +101,30 @@ def _compiled(term: Term) -> _Compiled:
         "false": lambda _: False,
     }
     return rules[op]
+
+
+def _is_exponential(term: Term) -> bool:
+    return isinstance(term, App) and term.op == "^" and term.constant is None and term.parts[1].constant != 2
+
+
+def _remainder(dividend: Term, divisor: _Compiled, point: Point) -> Number:
+    """Among integers, powers are reduced as they are computed."""
+    modulus = divisor(point)
+
+    def residue(term: Term) -> int | None:
+        match term:
+            case App("+" | "-" | "*" as op, (left, right)):
+                a, b = residue(left), residue(right)
+                return None if a is None or b is None else _ARITHMETIC[op](a, b) % modulus
+            case App("^", (base, exponent)):
+                a, n = residue(base), _compiled(exponent)(point)
+                check_size(reals.bits(n) * reals.bits(modulus) // 16)
+                return pow(a, n, modulus) if a is not None and type(n) is int and n >= 0 else None
+        value = _compiled(term)(point)
+        return value % modulus if type(value) is int else None
+
+    found = residue(dividend) if type(modulus) is int and modulus else None
+    return reals.remainder(_compiled(dividend)(point), modulus) if found is None else found
 
 
 def _exact_or_bounded(function: str, exact: Callable[[Number], Number], x: Number) -> Number:

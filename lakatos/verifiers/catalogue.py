@@ -25,6 +25,7 @@ _BUILT_IN = [
     "lakatos.provers.stages:ALGEBRA",
     "lakatos.verifiers.hunts.stages:OPTIMISATION",
     "lakatos.verifiers.hunts.stages:EQUATIONS",
+    "lakatos.verifiers.hunts.stages:SQUARES",
     "lakatos.verifiers.hunts.stages:STRUCTURED",
     "lakatos.verifiers.sympy_stage:STAGE",
     "lakatos.verifiers.e_stage:STAGE",

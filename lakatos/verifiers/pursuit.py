@@ -149,10 +149,12 @@ class Pursuit:
     def _turn(self, line: _Line, slot: Slot, seconds: float) -> None:
         start, question = time.monotonic(), line.question
         line.question = replace(question, seed=question.seed + 1)
+        was_killed = False
         try:
             answer = self.worker.call(seconds + _GRACE, take_turn, question, slot.place, seconds)
         except WorkerFailed as failure:
-            answer = Answer(failure=Failure(str(failure), needs_time=time.monotonic() - start >= seconds))
+            was_killed = time.monotonic() - start >= seconds
+            answer = Answer(failure=Failure(str(failure), needs_time=was_killed))
         if answer.evidence or answer.is_refuted:
             line.answer = answer
             self.evidence += [answer.evidence] if answer.evidence else []
@@ -162,7 +164,8 @@ class Pursuit:
         line.suspects += [dict(answer.suspect)] if answer.suspect else []
         is_main = question.claim is self.task.question.claim and not question.lemmas
         earlier = self.attempts.get(slot.name, Attempt(slot.name, answer.failure.note))
-        note = answer.failure.note if is_main else earlier.note
+        # A turn that was killed says less than the one before it.
+        note = answer.failure.note if is_main and not was_killed else earlier.note
         self.attempts[slot.name] = Attempt(slot.name, note, earlier.seconds + time.monotonic() - start)
 
 

@@ -44,6 +44,7 @@ def test_verdicts(session, text, status):
     ("text", "witness"),
     [
         ("forall a, b in Nat: a >= 2 and b >= 2 -> primepi(a*b) >= primepi(a)*primepi(b)", {"a": "5", "b": "7"}),
+        ("forall k in Nat: k >= 2 -> k^100 > 1.01^k", {"k": "117309"}),
         ("forall k in Nat: k^3 < 10^60", {"k": str(10**20)}),
         ("forall y in Real: y > 0 -> (y^2 - 3)^2 > 0", {"y": "sqrt(3)"}),
         ("forall y in Real: y^5 - y != 1", {"y": "polyroot(1, 1, 0, 0, 0, -1, -1)"}),
@@ -65,6 +66,7 @@ def test_witnesses_are_exact_and_small(session, text, witness):
 @pytest.mark.parametrize(
     "text",
     [
+        "forall k in Nat: k >= 1 -> floor(sqrt(991*k^2 + 1))^2 != 991*k^2 + 1",
         "forall k in Nat: gcd(k, 30) = 1 -> divisor_sigma(k) < 2*k",
         "forall a, b, c, d in Nat: a > c and a > d and b > 0 -> a^4 + b^4 != c^4 + d^4",
         "forall a, b, c in Real: a > 0 and b > 0 and c > 0 and a^2 + b^2 + c^2 = 1 -> a + 2*b + 3*c + a*b*c < 3.85",

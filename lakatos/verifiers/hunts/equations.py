@@ -159,6 +159,23 @@ def hunt_equations(search: Search) -> None:
             search.screen(frame, in_order=True, unknown_seconds=0.2)
 
 
+def radicands(goal: Goal) -> list[_Equation]:
+    """For each square root of a quadratic in the goal's one variable, the equation that makes the root an integer."""
+    roots = [
+        part
+        for part in subterms(goal.body)
+        if isinstance(part, App) and part.op == "sqrt" and part.parts[0].sort.is_whole
+    ]
+    found = (_polynomial(root.parts[0], goal.variables) for root in roots if len(goal.variables) == 1)
+    return [{(e, 0): c for (e,), c in terms.items()} | {(0, 2): -1} for terms in found if terms and max(terms) == (2,)]
+
+
+def hunt_squares(search: Search) -> None:
+    for equation in radicands(search.goal):
+        for _, n in _on_hyperbola({monomial[::-1]: c for monomial, c in equation.items()}):
+            search.try_point({search.goal.variables[0]: n}, is_simplest=True)
+
+
 def gcds(goal: Goal) -> list[list[_Equation]]:
     """The pairs of polynomials in the goal's one variable whose gcd it mentions."""
     calls = [

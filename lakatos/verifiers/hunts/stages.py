@@ -28,5 +28,6 @@ def _stage(
 
 RESULTANTS = _stage("resultants", equations.hunt_common_factors, lambda search: equations.gcds(search.goal), 2, 0.5)
 EQUATIONS = _stage("equations", equations.hunt_equations, lambda search: equations.equations(search.goal), 3, 0.3)
+SQUARES = _stage("equations", equations.hunt_squares, lambda search: equations.radicands(search.goal), 1, 0.3)
 STRUCTURED = _stage("structured", structured.hunt, structured.applies, 1, 0.25)
 OPTIMISATION = _stage("optimisation", optimisation.hunt, optimisation.applies, 0.5, 0.15)

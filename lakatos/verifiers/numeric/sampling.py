@@ -17,6 +17,7 @@ from lakatos.language.sorts import NAT
 from lakatos.language.terms import App, Term, Var, subterms
 from lakatos.verifiers.numeric.vectorised import Array, Frame
 
+_RAY_PIECE = 2**19
 _MAX_FLOAT_BITS = 900
 _PAIRINGS = 8
 _SCALES = (1, 1, 1.5, 2, 2, 3, 3.5, 4, 5, 6, 7, 9, 12, 15, 25, 45)
@@ -137,11 +138,21 @@ def small_points(axes: tuple[Axis, ...], count: int) -> Frame:
     return Frame({a.variable: values[place[order]] for a, values, place in zip(axes, ladders, places)}, len(order))
 
 
+def _is_ray(axes: Sequence[Axis]) -> bool:
+    """One integer that counts upward, whose ladder is too long to be worth listing."""
+    return len(axes) == 1 and axes[0].variable.sort.is_whole and axes[0].low >= 0 and axes[0].high == math.inf
+
+
 def shell(axes: Sequence[Axis], inner: int, outer: int, piece: int | None = None) -> Iterator[Frame]:
     """The points among the `outer` simplest that are not among the `inner` simplest, in pieces."""
+    if _is_ray(axes):
+        for start in range(inner, outer, _RAY_PIECE):
+            values = axes[0].low + np.arange(start, min(start + _RAY_PIECE, outer))
+            yield Frame({axes[0].variable: values}, len(values))
+        return
     ladders, covered = _sides(axes, outer), list(map(len, _sides(axes, inner)))
     shape = list(map(len, ladders))
-    total, piece = math.prod(shape), piece or (2**16 if len(axes) > 1 else 2**19)
+    total, piece = math.prod(shape), piece or (2**16 if len(axes) > 1 else _RAY_PIECE)
     for start in range(covered[0] if len(axes) == 1 else 0, total, piece):
         places = _places(np.arange(start, min(start + piece, total)), shape)
         new = np.logical_or.reduce([place >= length for place, length in zip(places, covered)])
@@ -151,6 +162,8 @@ def shell(axes: Sequence[Axis], inner: int, outer: int, piece: int | None = None
 
 def extent(axes: Sequence[Axis], count: int) -> str:
     """The integer box that the `count` simplest points fill, in words."""
+    if _is_ray(axes):
+        return f"{axes[0].variable.name} in {axes[0].low:.0f}..{axes[0].low + count - 1:.0f}"
     ends = [(axis.variable.name, values) for axis, values in zip(axes, _sides(axes, count))]
     return ", ".join(f"{name} in {values.min():.0f}..{values.max():.0f}" for name, values in ends if len(values))
 

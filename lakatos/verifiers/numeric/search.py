@@ -5,12 +5,22 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, check_time, citations, time_left, within
+from lakatos.arithmetic.limits import (
+    MAX_BITS,
+    OutOfTime,
+    Undecided,
+    Undefined,
+    check_time,
+    citations,
+    time_left,
+    within,
+)
+from lakatos.arithmetic.primes import SIEVE_LIMIT
 from lakatos.domains.registry import World, builtin
 from lakatos.kernel.evaluation import evaluate, member
 from lakatos.kernel.obligations import Witness
@@ -22,7 +32,7 @@ from lakatos.verifiers.numeric.guards import Plan, plans
 from lakatos.verifiers.numeric.rounding import firmly_false, without_gaps
 from lakatos.verifiers.numeric.sampling import Axis
 from lakatos.verifiers.numeric.shrinking import Values, shrink
-from lakatos.verifiers.numeric.vectorised import FALSE, TRUE, UNKNOWN, Frame, is_measure
+from lakatos.verifiers.numeric.vectorised import FALSE, TRUE, UNKNOWN, Array, Frame, is_measure
 
 _FIRST, _SECOND, _SHARED_RANDOM = 256, 10_000, 4096
 _SUSPECTS = 24
@@ -88,10 +98,12 @@ class Search:
             return verdict is not None
         found = self.written(free, plan)
         if not is_simplest:
-            with within(min(_SHRINK_SECONDS, time_left() * 0.8)):
-                free = shrink(
-                    self.goal.body, free, self.axes_of(plan), lambda candidate: bool(self.refutes(candidate, plan))
-                )
+            # Short numbers first: intervals settle most moves long before exact values would.
+            for bits in (_QUICK_BITS, MAX_BITS):
+                with within(min(_SHRINK_SECONDS, time_left() * 0.6), bits):
+                    free = shrink(
+                        self.goal.body, free, self.axes_of(plan), lambda other: bool(self.refutes(other, plan))
+                    )
             found = self.written(free, plan)
         raise Found(found)
 
@@ -111,7 +123,11 @@ class Search:
         suspects = firmly_false(frame, self.goal.body) if self.domains else np.flatnonzero(truths == FALSE)
         tried = suspects if len(suspects) <= _SUSPECTS else [*suspects[:8], *suspects[8 :: len(suspects) // 16]]
         decided = all([attempt(row) for row in tried]) and len(tried) == len(suspects)  # noqa: C419
-        self.tested += int(np.count_nonzero((truths != UNKNOWN) & (frame(ops.all_of(*self.goal.hypotheses)) == TRUE)))
+        is_computed = self._is_computed(frame)
+        decided &= bool(is_computed.all())
+        self.tested += int(
+            np.count_nonzero(is_computed & (truths != UNKNOWN) & (frame(ops.all_of(*self.goal.hypotheses)) == TRUE))
+        )
         unknown = np.flatnonzero(truths == UNKNOWN)
         if self.domains and unknown_seconds:
             unknown = np.concatenate([np.setdiff1d(suspects, tried), without_gaps(frame, self.goal.body, unknown)])
@@ -122,6 +138,18 @@ class Search:
             except OutOfTime:
                 check_time()
         return decided and not len(unknown)
+
+    def _is_computed(self, frame: Frame) -> Array:
+        """Past the sieve, the array version of primepi is an estimate. It can propose a point, but tests none."""
+        mask = np.ones(frame.size, dtype=bool)
+        for argument in self._counted:
+            mask &= ~(frame(argument) >= SIEVE_LIMIT)
+        return mask
+
+    @cached_property
+    def _counted(self) -> list[Term]:
+        calls = (part for part in subterms(self.goal.body) if isinstance(part, App) and part.op == "primepi")
+        return [call.parts[0] for call in calls if call.free <= {*self.goal.variables}]
 
     def quick(self) -> None:
         """The cheap part. Statements with the same variables and bounds share its tables, and their common subterms."""
@@ -187,7 +215,7 @@ class Search:
         if self.domains:
             self._thorough_among_objects(rng)
             return
-        for count in (_FIRST, _SECOND):
+        for count in (_FIRST, 4 * _FIRST, 16 * _FIRST, _SECOND):
             frame = sampling.small_points(self.axes, count)
             self._cover(count, self.screen(frame, in_order=True, unknown_seconds=time_left() / (4 if self.axes else 1)))
             if not self.axes:

@@ -32,6 +32,7 @@ _Members = tuple[Array, Callable[[Array, Array], list[Array]]]
 FALSE, UNKNOWN, TRUE = 0, 1, 2
 _ROUNDING, _ROUNDING_OF_EIGENVALUES = 2e-14, 1e-11
 _CACHED_BYTES = 2**26
+_MOST_WORK = 2**23
 _BLOCK = 2**16
 _REDUCERS: dict[str, tuple[np.ufunc, float]] = {
     "forall": (np.minimum, TRUE),
@@ -183,7 +184,7 @@ class Frame:
         if term.domain is None:
             return np.full(self.size, UNKNOWN, dtype=np.int8)
         counts, members = self._members(term.domain)
-        work = 64 * max(self.size, 1024)
+        work = min(64 * max(self.size, 1024), _MOST_WORK)
         if term.kind == "sum" and (running := self._running_sum(term, counts, work)) is not None:
             return running
         reducer, neutral = _REDUCERS[term.kind]
