@@ -2,16 +2,17 @@
 
     lakatos check examples/hermitian.conj --plugin examples/hermitian.py
 
-A matrix is a tuple of rows, and an entry is a pair of integers: its real and its imaginary part. Statements that are
-homogeneous and continuous lose nothing by that, but a proof would cover only these matrices.
+A matrix is a tuple of rows, and an entry is a pair of rationals: its real and its imaginary part. The traces are
+declared Real, so that a proof uses nothing that fails for other Hermitian matrices.
 """
 
+from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
-from lakatos.plugin import Domain, Int, Nat, Real, function, symmetric_eigenvalues
+from lakatos.plugin import Domain, Nat, Real, function, symmetric_eigenvalues
 
 
 def matrix(n, entry):
@@ -31,8 +32,13 @@ class Hermitian(Domain):
     terms = ("trace_of_power(A, 2)", "trace_of_power(A, 3)")
 
     def contains(self, A):
-        is_whole = all(type(part) is int for row in A for entry in row for part in entry)
-        return len(A) >= 1 and is_whole and matrix(len(A), lambda i, j: A[i][j]) == A
+        return len(A) >= 1 and matrix(len(A), lambda i, j: A[i][j]) == A
+
+    def write(self, A):
+        return [self.write(part) for part in A] if isinstance(A, tuple) else str(A)
+
+    def read(self, written):
+        return tuple(map(self.read, written)) if isinstance(written, list) else Fraction(written)
 
     def small(self):
         for n in (1, 2, 3):
@@ -42,7 +48,12 @@ class Hermitian(Domain):
 
     def random(self, rng):
         n, size, shift = rng.randint(2, 6), rng.choice([1, 2, 5, 20]), rng.choice([0, 0, 5, -5, 40])
-        return matrix(n, lambda i, j: (rng.randint(-size, size) + shift * (i == j), rng.randint(-size, size)))
+        unit = Fraction(1, rng.choice([1, 1, 4, 100]))
+
+        def part(shift=0):
+            return (rng.randint(-size, size) + shift) * unit
+
+        return matrix(n, lambda i, j: (part(shift * (i == j)), part()))
 
     def smaller(self, A):
         for k in range(len(A)):
@@ -68,13 +79,13 @@ def dimension(A: Hermitian) -> Nat:
 
 
 @function
-def trace(A: Hermitian) -> Int:
+def trace(A: Hermitian) -> Real:
     return sum(A[i][i][0] for i in range(len(A)))
 
 
 @function
-def trace_of_power(A: Hermitian, k: Nat) -> Int:
-    return np.linalg.matrix_power(as_real(A), k).trace() // 2
+def trace_of_power(A: Hermitian, k: Nat) -> Real:
+    return np.linalg.matrix_power(as_real(A), k).trace() * Fraction(1, 2)
 
 
 @function(where="1 <= k <= dimension(A)")

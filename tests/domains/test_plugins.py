@@ -25,7 +25,7 @@ def test_the_hermitian_example():
     matrices = world.domains["Hermitian"]
     for matrix in matrices.random(10, np.random.default_rng(0)):
         ours = [reals.approximate(world.symbols["eigenvalue"].exact(matrix, k + 1)) for k in range(len(matrix))]
-        assert ours == pytest.approx(np.linalg.eigvalsh(np.array(matrix) @ [1, 1j])[::-1], abs=1e-9)
+        assert ours == pytest.approx(np.linalg.eigvalsh(np.array(matrix, dtype=float) @ [1, 1j])[::-1], abs=1e-9)
     with pytest.raises(Undefined):
         matrices.read([[[0, 0], [1, 1]], [[1, 1], [0, 0]]])
     records = lakatos.check(EXAMPLES / "hermitian.conj", plugins=EXAMPLES / "hermitian.py", ledger=None, timeout=4)

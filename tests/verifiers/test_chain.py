@@ -44,7 +44,6 @@ def test_verdicts(session, text, status):
     ("text", "witness"),
     [
         ("forall a, b in Nat: a >= 2 and b >= 2 -> primepi(a*b) >= primepi(a)*primepi(b)", {"a": "5", "b": "7"}),
-        ("forall k in Nat: k >= 2 -> k^100 > 1.01^k", {"k": "117309"}),
         ("forall k in Nat: k^3 < 10^60", {"k": str(10**20)}),
         ("forall y in Real: y > 0 -> (y^2 - 3)^2 > 0", {"y": "sqrt(3)"}),
         ("forall y in Real: y^5 - y != 1", {"y": "polyroot(1, 1, 0, 0, 0, -1, -1)"}),
@@ -78,6 +77,11 @@ def test_late_counterexamples(session, text):
     record = lakatos.check(text, session=session, timeout=60)
     assert record.status == "falsified"
     assert refutes(statement(text), record.witness) is not None
+
+
+def test_a_witness_found_by_intervals_is_shrunk_to_where_it_can_be_computed(session):
+    record = lakatos.check("forall k in Nat: k >= 2 -> k^100 > 1.01^k", session=session, timeout=30)
+    assert 117_309 <= int(record.witness["k"]) < 10**6
 
 
 def test_a_witness_past_computation_cites_its_bounds(session):

@@ -41,30 +41,41 @@ def _balance(draft: Draft, ring: Ring, constraint: Term) -> tuple[Polynomial, Po
     return None
 
 
+def _classes(ring: Ring, term: Term, gap: int) -> list[dict[int, Polynomial]]:
+    """The term's forms, grouped by degree modulo the gap. Each is keyed by how many gaps it is below the top one."""
+    parts = by_degree(ring, ring.fraction(term)[0])
+    groups = [[d for d in parts if d % gap == r] for r in sorted({degree % gap for degree in parts})]
+    return [{(max(group) - degree) // gap: parts[degree] for degree in group} for group in groups]
+
+
+def _in_one_class(
+    draft: Draft, target: Target, ring: Ring, gap: int, prove: Prover, again: Prover
+) -> dict[int, Polynomial] | None:
+    """The target's one group of forms. If it has two, it is multiplied by its conjugate and handed to `again`.
+
+    That is not factored first, which would only undo it.
+    """
+    classes = _classes(ring, target.term, gap)
+    if len(classes) == 2 and gap in (2, 3):
+        first, second = (ring.term(sum(layers.values())) for layers in classes)
+        by_conjugate(draft, target, first, second, gap, prove, again)
+    return classes[0] if len(classes) == 1 else None
+
+
 def _with_equation(draft: Draft, target: Target, ring: Ring, zero: Term, prove: Prover) -> None:
     if not (balance := _balance(draft, ring, zero)):
         return
     higher, lower, gap = balance
 
     def homogeneous(term: Term) -> Term:
-        parts = by_degree(ring, ring.fraction(term)[0])
-        if len(parts) == 1 or len({degree % gap for degree in parts}) > 1:
+        layers, *others = _classes(ring, term, gap)
+        if len(layers) == 1 or others:
             return term
-        layers = {(max(parts) - degree) // gap: part for degree, part in parts.items()}
         new = ring.term(_weighted(layers, higher, lower))
         draft.identity(new, ops.MUL(term, factored(ring, lower ** max(layers) * ring.fraction(term)[1])), modulo=zero)
         return new
 
-    parts = by_degree(ring, ring.fraction(target.term)[0])
-    classes = [
-        sum(part for degree, part in parts.items() if degree % gap == r)
-        for r in sorted({degree % gap for degree in parts})
-    ]
-    if len(classes) == 2 and gap in (2, 3):
-        # Factoring the product of the conjugates would only undo it, so it is made homogeneous first.
-        again = partial(_with_equation, ring=ring, zero=zero, prove=prove)
-        by_conjugate(draft, target, ring.term(classes[0]), ring.term(classes[1]), gap, prove, again)
-    elif len(classes) == 1:
+    if _in_one_class(draft, target, ring, gap, prove, partial(_with_equation, ring=ring, zero=zero, prove=prove)):
         others = tuple(homogeneous(term) if ring.polynomial(term) else term for term in target.nonnegative)
         prove(draft, replace(target.without(zero).about(homogeneous(target.term)), nonnegative=others))
 
@@ -100,21 +111,15 @@ def _solving(draft: Draft, ring: Ring, target: Target, zero: Term, atom: Term, p
 def _with_inequality(draft: Draft, target: Target, ring: Ring, constraint: Term, prove: Prover) -> None:
     """The inequality on the constraint's boundary, plus a multiple of the constraint."""
     polynomial, form = ring.fraction(target.term)[0], ring.fraction(constraint)[0]
-    balance, parts = _balance(draft, ring, constraint), by_degree(ring, polynomial)
-    if not balance or len(parts) == 1:
+    if not (balance := _balance(draft, ring, constraint)):
         return
     higher, lower, gap = balance
+    again = partial(_with_inequality, ring=ring, constraint=constraint, prove=prove)
+    if len(layers := _in_one_class(draft, target, ring, gap, prove, again) or {}) < 2:
+        return
     rest = replace(target, nonnegative=tuple(other for other in target.nonnegative if other is not constraint))
-    classes = [
-        sum(part for degree, part in parts.items() if degree % gap == r)
-        for r in sorted({degree % gap for degree in parts})
-    ]
-    if len(classes) == 2 and gap in (2, 3):
-        again = partial(_with_inequality, ring=ring, constraint=constraint, prove=prove)
-        by_conjugate(draft, target, ring.term(classes[0]), ring.term(classes[1]), gap, prove, again)
-    layers = {(max(parts) - degree) // gap: part for degree, part in parts.items()}
     boundary, most = _weighted(layers, higher, lower), max(layers)
-    for pivot in range(most + 1) if len(classes) == 1 else ():
+    for pivot in range(most + 1):
         scale = higher**pivot * lower ** (most - pivot)
         multiple = (polynomial * scale - boundary) / form
         if all(sign_of_polynomial(draft.samples, ring, p) in (0, 1) for p in (boundary, multiple)):
