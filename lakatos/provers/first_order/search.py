@@ -90,7 +90,9 @@ class Search:
     def _best(self, count: int, selection: str = "", is_drawn: bool = False) -> list[int]:
         if count >= len(self.permitted):
             return self.permitted
-        ranking = next(self.rankings[name] for name in (selection, "trees", "knn", "sine") if name in self.rankings)
+        # Among given premises, neighbours vote for what every list has rather than for what this goal needs.
+        methods = (selection, "trees", "knn" if self.plan.goal.given is None else "sine", "sine")
+        ranking = next(self.rankings[name] for name in methods if name in self.rankings)
         if is_drawn:
             lots = {at: (place + 2) * self.random.lognormvariate(0, _SPREAD) for place, at in enumerate(ranking)}
             ranking = sorted(ranking, key=lots.__getitem__)
