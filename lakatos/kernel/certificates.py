@@ -134,7 +134,7 @@ class Checker:
         context.assume(instance(goal, values))
 
     def _telescope(self, context: Context, step: Step) -> None:
-        """A combination of `sums` over one range is bounded by, or equals, the ends of a sum of differences."""
+        """A combination of `sums` over one range has the differences of a `potential` as its terms."""
         index, members, termwise, total = telescoping(context, step)
         self._show(context, termwise, step["steps"], index, members)
         context.assume(total)
@@ -220,7 +220,7 @@ def telescoping(context: Context, step: Step) -> tuple[Var, Term, Term, Term]:
     def claim(terms: Sequence[Term], start: Term, end: Term) -> Term:
         combined = ops.combination((1, ops.MUL(weight, term)) for (weight, _), term in zip(weighted, terms))
         change = ops.SUB(substitute(potential, {k: end}), substitute(potential, {k: start}))
-        return ops.compare(combined, {"=": "=", "<=": "<="}[step["relation"]], change)
+        return ops.compare(combined, "=", change)
 
     termwise = claim([substitute(summand(s), {s.variables[0]: k}) for s in sums], k, ops.ADD(k, ops.ONE))
     members = ops.all_of(ops.compare(k, ">=", low), ops.compare(k, "<=", high))

@@ -118,6 +118,8 @@ def is_opaque(term: Term) -> bool:
 def is_total(term: Term) -> bool:
     """Whether the term is defined everywhere, for a reason that needs no search."""
     if isinstance(term, App):
+        if term.op in ("+", "-", "*"):
+            return is_total(term.parts[0]) and is_total(term.parts[1])
         if term.op == "defined":
             return True
         return all(map(is_total, term.parts)) and requirement(term) is TRUE and not is_opaque(term)

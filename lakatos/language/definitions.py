@@ -103,6 +103,8 @@ def _mentioned(term: Term) -> frozenset[Definition]:
 
 def definitions_in(term: Term) -> list[Definition]:
     """The definitions that the term rests on, directly or not, in the order in which they were made."""
+    if not _abbreviates(term):
+        return []
     found, pending = set(_mentioned(term)), list(_mentioned(term))
     while pending:
         new = _mentioned(pending.pop().body) - found

@@ -200,10 +200,9 @@ def per_term(function: Callable[[Term], _T]) -> Callable[[Term], _T]:
 
     @wraps(function)
     def remembered(term: Term) -> _T:
-        memo = term.memo
-        if function not in memo:
-            memo[function] = function(term)
-        result: _T = memo[function]
+        result: _T = term.memo.get(function, remembered)
+        if result is remembered:
+            result = term.memo[function] = function(term)
         return result
 
     return remembered

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import shlex
 import shutil
 import subprocess
@@ -17,6 +16,8 @@ LEAN_VERSION = "4.33.0"
 
 def install_lean() -> None:
     """From conda-forge. It takes about 4 GB."""
+    import asyncio
+
     import rattler
 
     async def install() -> None:

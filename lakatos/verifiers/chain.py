@@ -32,6 +32,8 @@ from lakatos.verifiers.turns import Question
 WORKER_MODULES = ("lakatos.verifiers.turns", "lakatos.verifiers.z3_stage")
 _BATCH = 1000
 _BATCH_SECONDS = 0.5
+_BATCH_BITS = 2**17
+"""This process cannot be killed at a deadline, so it leaves long numbers to the workers."""
 _LEDGER_LEMMAS = 2000
 _MOST_WAITING = 5000
 
@@ -124,7 +126,7 @@ class Chain:
         if (witness := quick_witness(statement.goal, world_of(statement), seed)) is None:
             return []
         try:
-            with within(_BATCH_SECONDS):
+            with within(_BATCH_SECONDS, _BATCH_BITS):
                 cites = refutes(statement, witness)
         except Undecided:
             return []

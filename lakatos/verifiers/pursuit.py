@@ -135,7 +135,7 @@ class Pursuit:
         for done, slot in enumerate(turn := list(line.waiting)):
             fair = (end - time.monotonic()) * slot.first_turn / sum(later.first_turn for later in turn[done:])
             if not line.answer and self.left > 0:
-                self._turn(line, slot, max(min(slot.first_turn * stretch, 2 * fair), _SHORTEST_TURN))
+                self._turn(line, slot, max(min(slot.first_turn * stretch, 2 * fair, self.left), _SHORTEST_TURN))
 
     def _long_turns(self, line: _Line, seconds: float) -> None:
         end = time.monotonic() + seconds

@@ -186,3 +186,13 @@ def test_no_corruption_of_a_certificate_proves_a_false_statement(index):
 )
 def test_tempting_fallacies_are_rejected(text, steps):
     assert not is_accepted(statement(text), {"steps": steps})
+
+
+def test_a_certificate_owns_up_to_the_lemmas_that_it_uses():
+    lemma, found = (
+        statement("forall k in Nat: primepi(k^2) >= k - 1"),
+        statement("forall n in Nat: primepi(4*n^2) >= 2*n - 1"),
+    )
+    certificate = {"steps": [{"rule": "use", "lemma": "key", "values": ["2*n"]}]}
+    assert check_certificate(found, found.goal, certificate, {"key": lemma}).assumes == ("key",)
+    assert not is_accepted(found, certificate)

@@ -84,7 +84,6 @@ def by_telescoping(draft: Draft, n: Var) -> None:
             "rule": "telescope",
             "index": k,
             "sums": weighted,
-            "relation": "=",
             "potential": ops.MUL(_from_sympy(factor * rest, symbols), body),
         }
     )
