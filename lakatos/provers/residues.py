@@ -74,10 +74,14 @@ def _by_factoring(draft: Draft, term: App) -> None:
     """A polynomial that factors is not prime, and is divisible by each of its factors."""
     ring = Ring(term.parts)
     top = ring.fraction(term.parts[0])[0]
+    if top.is_constant() or any(map(divisors_in, term.parts)):
+        return
     divisor = ring.fraction(term.parts[1])[0] if term.op == "%" else top.factor()[1][0][0]
+    if divisor.is_zero():
+        return
     quotient, rest = divmod(top, divisor)
     factors = [ring.term(quotient), ring.term(divisor)]
-    if rest.is_zero() and not any(map(divisors_in, term.parts)):
+    if rest.is_zero():
         for factor in factors if term.op == "isprime" else ():
             draft.need(ops.compare(factor, ">=", ops.number(2)), refute)
         draft.step("use", fact="multiple" if term.op == "%" else "composite", values=factors)
