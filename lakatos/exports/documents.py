@@ -26,15 +26,9 @@ def json_lines(records: Iterable[Record]) -> str:
 
 
 def _cell(value: object) -> str:
-    text = (
-        witness_text(value)
-        if isinstance(value, dict)
-        else "; ".join(value)
-        if isinstance(value, list)
-        else ""
-        if value is None
-        else str(value)
-    )
+    if isinstance(value, dict | list):
+        value = witness_text(value) if isinstance(value, dict) else "; ".join(value)
+    text = "" if value is None else str(value)
     # A spreadsheet would run such a cell as a formula.
     return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
 

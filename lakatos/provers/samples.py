@@ -43,13 +43,10 @@ def _placed(axis: Axis, size: Array, rng: np.random.Generator) -> Array:
         size = np.floor(size % (high - low + 1)) if math.isfinite(high - low) else size
     elif math.isfinite(high - low):
         size = (high - low) * size / (1 + size)
-    return (
-        low + size
-        if math.isfinite(low)
-        else high - size
-        if math.isfinite(high)
-        else size * np.append(1, rng.choice([1, -1], len(size) - 1))
-    )
+    if math.isfinite(low) or math.isfinite(high):
+        return low + size if math.isfinite(low) else high - size
+    signed: Array = size * np.append(1, rng.choice([1, -1], len(size) - 1))
+    return signed
 
 
 def _scaled_onto(frame: Frame, difference: Term) -> tuple[Frame, Array]:

@@ -5,6 +5,7 @@ The weights are guessed from a family of simple ones, and kept if the bound that
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -24,6 +25,8 @@ from lakatos.provers.inequalities.roots import MOST_TRIED, Root, as_pure, relabe
 from lakatos.provers.inequalities.targets import Prover, Target
 from lakatos.provers.samples import TOLERANCE, sign_of_term
 from lakatos.verifiers.numeric.vectorised import Frame
+
+_MAX_DEGREE = 4
 
 
 def _spread(x: Term, v: Term, degree: int) -> Term:
@@ -104,38 +107,24 @@ def _by_hoelder(
 
 
 def hoelder_tactics(draft: Draft, target: Target, prove: Prover) -> Iterator[Tactic]:
-    parts = [
-        (
-            sign * (sign_of_term(draft.samples, term) or 0),
-            term if sign_of_term(draft.samples, term) == 1 else ops.NEG(term),
-            sign,
-            term,
-        )
-        for sign, term in _distributed(target.term)
-    ]
-    for side in (-1, 1):
-        chosen = [part for part in parts if part[0] == side and variable_roots(part[1])]
-        degree = math.lcm(*((as_root(atom) or (atom, 1))[1] for part in chosen for atom in atoms_of([part[1]])))
-        roots = (
-            [root for part in chosen if (root := as_pure(draft, canonical(part[1]), degree))] if 1 < degree <= 4 else []
-        )
-        if len(roots) < max(len(chosen), 2) or target.is_strict:
+    """The roots that are taken away need an upper bound; those that are added, a lower one."""
+    samples = draft.samples
+    parts = [(sign, term, sign_of_term(samples, term) or 0) for sign, term in _distributed(target.term)]
+    for side in () if target.is_strict else (-1, 1):
+        chosen = [(sign, term, own) for sign, term, own in parts if sign * own == side and variable_roots(term)]
+        sizes = [canonical(term if own == 1 else ops.NEG(term)) for _, term, own in chosen]
+        degree = math.lcm(*(root[1] for atom in atoms_of(sizes) if (root := as_root(atom))))
+        roots = [pure for size in sizes if degree <= _MAX_DEGREE and (pure := as_pure(draft, size, degree))]
+        if len(roots) < max(len(chosen), 2):
             continue
-        other = ops.combination(
-            (-side * sign, term) for *head, sign, term in parts if (*head, sign, term) not in chosen
-        )
-        maps = relabellings(draft, [root.term for root in roots])
+        other = ops.combination((-side * sign, term) for sign, term, own in parts if (sign, term, own) not in chosen)
+        maps = relabellings(draft, sizes)
         guesses = shapes(draft, roots[0]) if maps else [(0, ONE)]
         families = ([substitute(shape, m) for m in maps or [{}] * len(roots)] for _, shape in guesses)
-        samples = draft.samples
         raised, limit = np.array([samples(root.raised) for root in roots]), samples(other) ** degree
-        found = 0
-        for weights in _holding(samples, families, raised, limit, degree, side < 0):
-            yield partial(
-                _by_hoelder, target=target, roots=roots, weights=weights, other=other, is_upper=side < 0, prove=prove
-            )
-            if (found := found + 1) == MOST_TRIED:
-                break
+        bounded = partial(_by_hoelder, target=target, roots=roots, other=other, is_upper=side < 0, prove=prove)
+        for weights in itertools.islice(_holding(samples, families, raised, limit, degree, side < 0), MOST_TRIED):
+            yield partial(bounded, weights=weights)
 
 
 def _holding(

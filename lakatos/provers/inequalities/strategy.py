@@ -58,26 +58,17 @@ def _by_factors(draft: Draft, target: Target) -> bool:
         return True
     common = top.gcd(bottom * more)
     (content, above), (divisor, below) = (top / common).factor(), (bottom * more / common).factor()
-    if (
-        not below
-        and [count for _, count in above] == [1]
-        and not divisors_in(target.term)
-        and top == ring.fraction(target.term)[0]
-    ):
+    is_bare = not (below or divisors_in(target.term)) and top == ring.fraction(target.term)[0]
+    if is_bare and [count for _, count in above] == [1]:
         return False
+    # The largest odd factor is kept, and so is any other whose sign cannot be shown.
+    odd = [factor for factor, count in above if count % 2]
+    largest = max(odd, key=lambda factor: (factor.total_degree(), len(factor)), default=None)
     main, aside = ring.constant(1 if content / divisor > 0 else -1), list[Term]()
-    odd = sorted(
-        (factor for factor, count in above if count % 2), key=lambda factor: (factor.total_degree(), len(factor))
-    )
     for factor, count in [*above, *((factor, -count) for factor, count in below)]:
-        is_main = count % 2 and count > 0 and factor == odd[-1]
-        sign = (
-            None
-            if is_main
-            else _sign(draft, ring, target, factor, count < 0 or target.is_strict)
-            if count % 2 or count < 0 or target.is_strict
-            else None
-        )
+        is_strict = count < 0 or target.is_strict
+        needs_sign = factor is not largest and (count % 2 or is_strict)
+        sign = _sign(draft, ring, target, factor, is_strict) if needs_sign else None
         if count % 2:
             main *= sign or factor
         if exponent := int(count - (count % 2 and not sign)):
@@ -180,12 +171,14 @@ def prove(draft: Draft, target: Target) -> None:
             piece = target.about(ops.scaled(sign, divisor), True)
             if 0 in draft.signs(divisor):
                 draft.need(piece.aim, partial(prove, target=piece))
-    if len(roots := variable_roots(target.term)) > 1:
-        exact = [partial(_prove_rational, target=target)] * (len(roots) == 2)
-        if draft.first_of(exact, 0.4) or draft.first_of(_ways_to_bound_roots(draft, target), 0.6) or len(roots) == 2:
-            return
-    if not draft.attempt(partial(_prove_rational, target=target), 0.7 if len(roots) == 1 else 1) and len(roots) == 1:
+    roots, exactly = variable_roots(target.term), partial(_prove_rational, target=target)
+    # Squaring loses nothing, but with three roots or more it seldom ends, so bounds on them come first.
+    if len(roots) <= 2:
+        draft.attempt(exactly, (1, 0.7, 0.4)[len(roots)])
+    if roots:
         draft.first_of(_ways_to_bound_roots(draft, target), 0.6)
+    if len(roots) > 2:
+        draft.attempt(exactly)
 
 
 def _prove_rational(draft: Draft, target: Target) -> None:

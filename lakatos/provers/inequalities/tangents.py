@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -14,12 +15,14 @@ from lakatos.kernel.canonical import canonical
 from lakatos.kernel.rules.algebra import replaced
 from lakatos.language import operators as ops
 from lakatos.language.operators import DIV, MUL, SUB, number, power, summands
-from lakatos.language.sorts import REAL
-from lakatos.language.terms import Term, Var, substitute
+from lakatos.language.terms import Term, substitute
 from lakatos.provers.draft import Draft, Tactic
 from lakatos.provers.inequalities.roots import MOST_TRIED, Root, as_pure, relabellings, shapes, total, variable_roots
 from lakatos.provers.inequalities.targets import Prover, Target, factored
 from lakatos.provers.samples import sign_of_term
+from lakatos.verifiers.numeric.vectorised import Frame
+
+_MOST_SHAPES = 600
 
 
 def _newton(root: Root, guess: Term, rounds: int, is_upper: bool) -> Term:
@@ -56,45 +59,46 @@ def _by_tangents(draft: Draft, target: Target, bounds: Sequence[tuple[Root, Term
     prove(draft, target)
 
 
+def _tightest(samples: Frame, term: Term) -> Frame:
+    """The sample at which the term is nearest to zero. The first, with all its coordinates equal, is preferred."""
+    parts = np.array([sign * samples(part) for sign, part in summands(term)])
+    margins = np.nan_to_num(parts.sum(0) / np.abs(parts).sum(0), nan=1)
+    return samples.take(np.array([0 if abs(margins[0]) < 1e-9 else margins.argmin()]))
+
+
+def _bounds(draft: Draft, root: Root, tightest: Frame, is_upper: bool) -> Iterator[Term]:
+    """Rational functions that equal the root at the tightest sample, the simplest first."""
+    scales = (
+        (cost, shape, tightest(root.term)[0] / tightest(shape)[0]) for cost, shape in shapes(draft, root)[:_MOST_SHAPES]
+    )
+    guesses = [
+        (cost, MUL(number(Fraction(scale).limit_denominator(100)), shape))
+        for cost, shape, scale in scales
+        if np.isfinite(scale)
+    ]
+    tries = [((cost + 1) * 3**rounds, rounds, guess) for cost, guess in guesses for rounds in range(3)]
+    return (_newton(root, guess, rounds, is_upper) for _, rounds, guess in sorted(tries, key=lambda item: item[:2]))
+
+
 def tangent_tactics(draft: Draft, target: Target, prove: Prover) -> Iterator[Tactic]:
     """Replaces each root of the largest family by a rational bound that is exact where the inequality is tightest."""
     atoms, samples = variable_roots(target.term), draft.samples
-    families = [[b for b in atoms if relabellings(draft, [a, b])] for a in atoms]
-    family = max(families, key=len)
+    family = max(([b for b in atoms if relabellings(draft, [a, b])] for a in atoms), key=len)
     roots = [root for atom in family if (root := as_pure(draft, atom, (as_root(atom) or (atom, 1))[1]))]
     maps = relabellings(draft, family)
-    if len(roots) < len(family) or not maps or not samples.size:
+    if not (maps and len(roots) == len(family)):
         return
-    parts = np.array([sign * samples(part) for sign, part in summands(target.term)])
-    tightest = samples.take(
-        np.array([0 if abs(parts[:, 0].sum()) < 1e-9 else np.nanargmin(parts.sum(0) / np.abs(parts).sum(0))])
-    )
+    tightest, few = _tightest(samples, target.term), samples.take(np.arange(min(samples.size, 48)))
     nudged = replaced(target.term, family[0], MUL(number(Fraction(1001, 1000)), family[0]))
-    is_upper, value = bool(tightest(nudged)[0] < tightest(target.term)[0]), float(tightest(family[0])[0])
-    holes = [Var.of(f"root {i}", REAL) for i in range(len(roots))]
-    outline = target.term
-    for atom, hole in zip(family, holes):
-        outline = replaced(outline, atom, hole)
-    guesses = [
-        (cost, MUL(number(Fraction(value / tightest(shape)[0]).limit_denominator(100)), shape))
-        for cost, shape in shapes(draft, roots[0])[:600]
-        if np.isfinite(value / tightest(shape)[0])
-    ]
-    few, found = samples.take(np.arange(min(samples.size, 48))), 0
-    for _, rounds, guess in sorted(
-        ((cost + 1) * 3**rounds, rounds, i) for i, (cost, _) in enumerate(guesses) for rounds in range(3)
-    ):
+    is_upper = bool(tightest(nudged)[0] < tightest(target.term)[0])
+
+    def suffices(bound: Term) -> bool:
         check_time()
-        first = _newton(roots[0], guesses[guess][1], rounds, is_upper)
-        gap = SUB(first, family[0]) if is_upper else SUB(family[0], first)
-        bounds = [substitute(first, m) for m in maps]
-        if all(
-            sign_of_term(frame, term) in (0, 1)
-            for frame in (few, samples)
-            for term in (gap, substitute(outline, dict(zip(holes, bounds))))
-        ):
-            yield partial(
-                _by_tangents, target=target, bounds=[(r, b, is_upper) for r, b in zip(roots, bounds)], prove=prove
-            )
-            if (found := found + 1) == MOST_TRIED:
-                return
+        gap, weaker = SUB(bound, family[0]) if is_upper else SUB(family[0], bound), target.term
+        for atom, relabelling in zip(family, maps):
+            weaker = replaced(weaker, atom, substitute(bound, relabelling))
+        return all(sign_of_term(frame, term) in (0, 1) for frame in (few, samples) for term in (gap, weaker))
+
+    for bound in itertools.islice(filter(suffices, _bounds(draft, roots[0], tightest, is_upper)), MOST_TRIED):
+        bounds = [(root, substitute(bound, relabelling), is_upper) for root, relabelling in zip(roots, maps)]
+        yield partial(_by_tangents, target=target, bounds=bounds, prove=prove)

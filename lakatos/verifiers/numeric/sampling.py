@@ -89,13 +89,9 @@ def ladder(axis: Axis, count: int) -> Array:
         simple = _simple_fractions()
         unit = simple[(simple >= 0) & (simple <= 1)]
         if math.isfinite(low) or math.isfinite(high):
-            shifted = (
-                low + (high - low) * unit
-                if math.isfinite(high - low)
-                else low + simple
-                if math.isfinite(low)
-                else high - simple
-            )
+            shifted = low + simple if math.isfinite(low) else high - simple
+            if math.isfinite(high - low):
+                shifted = low + (high - low) * unit
             inside = simple[(simple >= low) & (simple <= high)]
             simple = np.concatenate([inside[:3], [low, high], inside[3:12], shifted[:12], inside[12:], shifted[12:]])
         values = simple[np.sort(np.unique(simple, return_index=True)[1])]
