@@ -10,10 +10,9 @@ from lakatos.api.session import Session
 from lakatos.arithmetic.limits import Undecided, within
 from lakatos.generators.space import Space
 from lakatos.generators.trials import Failure
-from lakatos.kernel.evidence import EXACT, Claim, Evidence
-from lakatos.kernel.obligations import refutes
+from lakatos.kernel.evidence import Claim, Evidence
 from lakatos.language.statements import Statement
-from lakatos.ledger.entries import Entry, Record
+from lakatos.ledger.entries import Entry, Record, refutation
 from lakatos.ledger.records import records_of
 from lakatos.verifiers.chain import Chain, Item, Options
 from lakatos.verifiers.numeric.search import Search
@@ -25,11 +24,10 @@ def _refutation(space: Space, failure: Failure) -> tuple[Entry, list[Evidence]] 
     """The kernel's confirmation of a failure that was seen in floats."""
     statement = failure.candidate.statement(space)
     witness = Search(statement.goal, space.world).written(failure.points.exact_point(0))
+    entry = Entry.of(statement, generator=failure.candidate.generator)
     with suppress(Undecided), within(_WITNESS_SECONDS):
-        if (cites := refutes(statement, witness)) is not None:
-            entry = Entry.of(statement, generator=failure.candidate.generator)
-            kept = space.world.kept(space.variables, witness)
-            return entry, [Evidence(Claim.FALSE, "numeric", EXACT, entry.ordered(dict(witness)), kept, cites)]
+        if found := refutation(entry, statement, witness, "numeric"):
+            return entry, [found]
     return None
 
 

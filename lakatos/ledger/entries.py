@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from lakatos.kernel.evidence import Attempt
+from lakatos.kernel.evidence import EXACT, Attempt, Claim, Evidence
+from lakatos.kernel.obligations import Witness, refutes, world_of
 from lakatos.kernel.status import Status, Verdict
 from lakatos.language.definedness import conditions
 from lakatos.language.normal_form import digest, normal_form
@@ -60,6 +61,14 @@ class Entry:
     def ordered(self, witness: dict[str, Any]) -> tuple[Any, ...]:
         places = self.details["variables"]
         return tuple(witness[name] for name in sorted(places, key=places.__getitem__))
+
+
+def refutation(entry: Entry, statement: Statement, witness: Witness, stage: str) -> Evidence | None:
+    """The evidence that a witness gives, if the kernel confirms it. Raises `Undecided` if the kernel cannot tell."""
+    if (cites := refutes(statement, witness)) is None:
+        return None
+    kept = world_of(statement).kept(statement.goal.variables, witness)
+    return Evidence(Claim.FALSE, stage, EXACT, entry.ordered(dict(witness)), kept, cites)
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,10 @@ from typing import NamedTuple
 
 from lakatos.arithmetic.limits import Undecided, within
 from lakatos.kernel.evidence import EXACT, LEAN, Attempt, Claim, Evidence
-from lakatos.kernel.obligations import refutes, truth_claim, world_of
+from lakatos.kernel.obligations import truth_claim, world_of
 from lakatos.kernel.status import Status
 from lakatos.language.statements import Statement
-from lakatos.ledger.entries import OUR_LANGUAGE, Entry, Record
+from lakatos.ledger.entries import OUR_LANGUAGE, Entry, Record, refutation
 from lakatos.ledger.records import records_of
 from lakatos.ledger.store import Finding, Ledger
 from lakatos.processes.workers import Pool, Worker
@@ -127,18 +127,10 @@ class Chain:
             return []
         try:
             with within(_BATCH_SECONDS, _BATCH_BITS):
-                cites = refutes(statement, witness)
+                found = refutation(entry, statement, witness, "numeric")
         except Undecided:
             return []
-        if cites is None:
-            return []
-        kept = world_of(statement).kept(statement.goal.variables, witness)
-        seconds = round(time.perf_counter() - start, 5)
-        return [
-            Evidence(
-                Claim.FALSE, "numeric", EXACT, entry.ordered(dict(witness)), kept, cites, seed=seed, seconds=seconds
-            )
-        ]
+        return [replace(found, seed=seed, seconds=round(time.perf_counter() - start, 5))] if found else []
 
     def _is_settled(self, record: Record) -> bool:
         if record.status in (Status.OPEN, Status.CONDITIONAL):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,11 +13,11 @@ from lakatos.domains.registry import Handover, world_from
 from lakatos.kernel.certificates import check_certificate
 from lakatos.kernel.context import Rejected
 from lakatos.kernel.evidence import EXACT, Claim, Evidence
-from lakatos.kernel.obligations import Witness, obligation, refutes
+from lakatos.kernel.obligations import Witness, obligation
 from lakatos.language.normal_form import normal_form
 from lakatos.language.reader import read_statement
 from lakatos.language.statements import Statement
-from lakatos.ledger.entries import Entry
+from lakatos.ledger.entries import Entry, refutation
 from lakatos.processes.tools import find_tool
 from lakatos.verifiers.catalogue import stages
 from lakatos.verifiers.stage import Counterexample, Failure, Lemma, Problem, Proof, Stage
@@ -142,15 +142,11 @@ def _examine(
         # Giving up on a side claim costs no verdict, so the stage's word is taken.
         return Answer(is_refuted=True)
     try:
-        cites = refutes(problem.statement, witness)
+        found = refutation(question.entry, problem.statement, witness, stage.name)
     except Undecided:
         suspect = witness if all(v.sort.is_number for v in problem.goal.variables) else None
         return Answer(suspect=suspect, failure=Failure("a suspected counterexample could not be evaluated"))
-    if cites is None:
+    if found is None:
         return Answer(failure=Failure("a suspected counterexample was not one"))
-    kept = problem.world.kept(problem.goal.variables, witness)
-    ordered, spent = question.entry.ordered(dict(witness)), time.monotonic() - start
-    found = Evidence(
-        Claim.FALSE, stage.name, EXACT, ordered, kept, cites, seed=question.seed, limit=round(seconds, 3), seconds=spent
-    )
+    found = replace(found, seed=question.seed, limit=round(seconds, 3), seconds=time.monotonic() - start)
     return Answer(found, is_refuted=True)
