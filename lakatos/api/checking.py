@@ -98,7 +98,7 @@ def settle(
         if options.certify or options.checker == LEAN:
             from lakatos.lean.certify import certifier
 
-            chosen = replace(chosen, certifier=certifier(session.lean, session.ledger, options.timeout))
+            chosen = replace(chosen, certifier=certifier(session.lean, options.timeout))
         session.progress.start("Checking")
         events = Chain(session.ledger, session.pool, chosen).settle(session.progress.counted(statements))
         records = session.progress.advancing(_in_order(events, patience))

@@ -11,7 +11,7 @@ from lakatos.lean.session import LeanSession, LeanStopped
 from lakatos.lean.theorems import theorem_for
 from lakatos.lean.translation import Unsupported
 from lakatos.ledger.entries import Record
-from lakatos.ledger.store import Finding, Ledger
+from lakatos.ledger.store import Finding
 from lakatos.processes.workers import Worker
 from lakatos.verifiers.chain import Certifier
 
@@ -49,7 +49,7 @@ def certify(lean: LeanSession, statement: Statement, record: Record, seconds: fl
     return Attempt(LEAN, objection, spent)
 
 
-def certifier(lean: LeanSession, _: Ledger, seconds: float) -> Certifier:
+def certifier(lean: LeanSession, seconds: float) -> Certifier:
     def work_for(statement: Statement, record: Record) -> Callable[[Worker], list[Finding]] | None:
         return (lambda _: [certify(lean, statement, record, seconds)]) if can_certify(record) else None
 

@@ -118,11 +118,6 @@ class Pool:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(self.jobs)
 
-    def warm_up(self, count: int) -> None:
-        """Starts workers now, so that they are ready by the time they are needed."""
-        for worker in self._workers[:count]:
-            worker.start()
-
     def submit(self, task: Callable[Concatenate[Worker, _P], _T], *args: _P.args, **kwargs: _P.kwargs) -> Future[_T]:
         def run() -> _T:
             worker = self._idle.get()

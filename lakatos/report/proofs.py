@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from lakatos.kernel.certificates import INDUCTION_HYPOTHESIS
+from lakatos.kernel.certificates import INDUCTION_HYPOTHESIS, Step
 from lakatos.kernel.rules.boxes import BY_INTERVALS, BY_POINTS
 
 _LONGEST = 420
-Step = Mapping[str, Any]
 
 
 def _short(text: str) -> str:

@@ -16,8 +16,6 @@ from lakatos.domains.declarations import Fact, Function
 from lakatos.domains.general_facts import GENERAL_FACTS
 from lakatos.domains.registry import facts_about
 from lakatos.kernel.classical import counterexample, instance, opened, unfolding
-from lakatos.kernel.classical import membership as membership
-from lakatos.kernel.classical import never_false as never_false
 from lakatos.kernel.evaluation import evaluate
 from lakatos.language import operators as ops
 from lakatos.language.definedness import is_opaque

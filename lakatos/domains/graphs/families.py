@@ -90,11 +90,6 @@ def corona(graph: Graph, branch: Graph) -> Graph:
     return with_branches(graph, [(v, branch) for v in range(graph.order)])
 
 
-def subdivision(graph: Graph) -> Graph:
-    edges, n = graph.edges, graph.order
-    return Graph.from_edges(n + len(edges), ((end, n + i) for i, edge in enumerate(edges) for end in edge))
-
-
 def cartesian(first: Graph, second: Graph) -> Graph:
     n, k = first.order, second.order
     across = [(u * k + w, v * k + w) for u, v in first.edges for w in range(k)]
