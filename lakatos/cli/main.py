@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -37,7 +38,8 @@ for command in (
     installation.doctor,
     installation.setup,
 ):
-    app.command()(command)
+    # Left to itself, the list of commands cuts each summary short.
+    app.command(short_help=(command.__doc__ or "").partition("\n\n")[0])(command)
 
 
 def _print_version(asked: bool) -> None:
@@ -60,10 +62,17 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # A batch allocates millions of small objects, and hardly any cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # By lines, a closed pipe or a full disk is met while the command runs, and not as Python shuts down.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="lakatos")
     except (LakatosError, OSError) as error:
         print(f"lakatos: {error}", file=sys.stderr)
+        with suppress(OSError):  # What a full disk refused would be tried again at exit.
+            sys.stdout.close()
         sys.exit(2)
+    except SystemExit as end:
+        if isinstance(end.__context__, BrokenPipeError):  # Typer gives 1, which would say that a claim has failed.
+            sys.exit(128 + signal.SIGPIPE)
+        raise

@@ -28,5 +28,22 @@ Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The seed of every r
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The time for one statement.")]
 Budget = Annotated[float, typer.Option(metavar="SECONDS", help="The time for the whole command.")]
 Statuses = Annotated[
-    list[StatusName] | None, typer.Option("--status", case_sensitive=False, help="Only statements with this status.")
+    list[StatusName] | None,
+    typer.Option(
+        "--status", metavar="STATUS", case_sensitive=False, help=f"Only this status: {', '.join(StatusName)}."
+    ),
+]
+Require = Annotated[
+    StatusName | None,
+    typer.Option("--require", metavar="STATUS", case_sensitive=False, help="Exit 1 unless all have this status."),
+]
+DecimalMark = Annotated[
+    str | None, typer.Option("--decimal", metavar="MARK", help='"." or ",", if the table leaves a doubt.')
+]
+SequenceFile = Annotated[
+    Path | None, typer.Option("--sequence", metavar="FILE", help="An OEIS b-file, which gives a(n).")
+]
+Plugins = Annotated[
+    list[Path] | None,
+    typer.Option("--plugin", metavar="FILE", help="A Python file that adds functions or sorts. It is run."),
 ]
