@@ -4,147 +4,57 @@ from __future__ import annotations
 
 import json
 import time
-from collections import Counter
-from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from lakatos.api.discovery_checking import falsified, settled
-from lakatos.api.discovery_subjects import Request, spaces_of
-from lakatos.api.results import KEPT_DISCOVERIES, Discovery
+from lakatos.api.results import KEPT_DISCOVERIES
 from lakatos.api.session import PROBLEM_SUFFIXES, LedgerPath, Session, positive_seconds
-from lakatos.arithmetic.limits import within
-from lakatos.display.terminal import Tally
 from lakatos.errors import LakatosError
-from lakatos.generators.catalogue import generators_for
-from lakatos.generators.refinement import ROUNDS, Refinement
-from lakatos.generators.sample import Sample
-from lakatos.generators.space import Space
-from lakatos.generators.tightness import tightness
-from lakatos.generators.trials import Trials, gathered
-from lakatos.kernel.status import Status
+from lakatos.generators.discovery.course import conjectured
+from lakatos.generators.discovery.request import Request
+from lakatos.generators.discovery.results import Discovery
 from lakatos.language.normal_form import digest
-from lakatos.language.statements import Statement
-from lakatos.ledger.entries import Entry, Record
 from lakatos.ledger.store import DEFAULT_PATH
 
-_MEASURING, _SAMPLING, _GENERATING, _CLIMBING, _REFUTING, _RECORDING = 0.25, 0.6, 0.75, 0.82, 0.9, 0.92
-"""The share of the budget by whose end each phase must be over. The chain gets all that they leave."""
 _WINDING_UP_SECONDS = 1.0
-_SECONDS_FOR_LISTED_VALUES = 2.5
-_MOST_EFFORT = 600
-_MOST_RECORDED_FAILURES = 1000
 
 
-def _loops(spaces: Sequence[Space], request: Request, seed: int, start: float) -> list[Refinement]:
-    """The amount of work depends on the request alone. The clock only ever cuts it short."""
-    chosen = {space: found for space in spaces if (found := generators_for(space, request.generator))}
-    if not chosen:
-        raise LakatosError(
-            f"{f'the generator {request.generator!r}' if request.generator else 'discover'} has nothing to work on here"
-        )
-    weights = sum(space.weight for space in chosen)
-    paces = {space: {g: g.pace * space.weight / weights for g in found} for space, found in chosen.items()}
-    total = sum(sum(shares.values()) for shares in paces.values())
-    effort = request.candidates / total if request.candidates else min(request.budget, _MOST_EFFORT)
-    loops = []
-    for place, (space, shares) in enumerate(paces.items()):
-        data_rng, trial_rng = np.random.default_rng([seed, place]).spawn(2)
-        data, is_cut_short = gathered(space.data(data_rng), start + _MEASURING * request.budget)
-        if not any(table.where(*space.hypotheses).any() for table in data):
-            raise LakatosError("no point was found at which the hypotheses hold")
-        counts = {generator: max(round(pace * effort), 1) for generator, pace in shares.items()}
-        trials = Trials(space, effort, trial_rng, start + _CLIMBING * request.budget)
-        loops.append(Refinement(space, counts, Sample.joined(data), trials, (seed, place), is_cut_short=is_cut_short))
-    return loops
+def _of_theory(session: Session, request: Request, deadline: float) -> Discovery:
+    from lakatos.api.first_order import axioms_of
+    from lakatos.generators.theories.exploration import explored
+
+    if request.target or request.names or request.near or (request.generator and not request.is_sampled):
+        raise LakatosError("a theory takes no --target, --using or --near, and no generator but neural or its controls")
+    axioms = axioms_of(Path(request.subject))
+    if request.is_sampled:
+        from lakatos.generators.neural.discovery import sampled_in_theory
+
+        return sampled_in_theory(session, request, axioms, deadline)
+    return explored(session, request, axioms, deadline)
 
 
-def _refine(session: Session, loops: Sequence[Refinement], start: float, budget: float) -> None:
-    session.progress.start("Conjecturing", ROUNDS * len(loops))
-    general_first = sorted(loops, key=lambda loop: -len(loop.space.variables))
-    for round_ in range(ROUNDS):
-        for place, loop in enumerate(session.progress.advancing(general_first)):
-            for other in general_first[:place] if round_ == ROUNDS - 1 else ():
-                loop.defer_to(other)
-            with within(start + _GENERATING * budget - time.monotonic()):
-                loop.generate(round_)
-            if not round_:  # As late as can be, for on a first run the fast invariants are still being compiled.
-                loop.trials.draw(start + _SAMPLING * budget)
-            with within(start + _REFUTING * budget - time.monotonic()):
-                loop.refute(is_last=round_ == ROUNDS - 1)
+def _discovered(session: Session, request: Request, deadline: float) -> Discovery:
+    if isinstance(request.subject, str | Path) and Path(request.subject).suffix.lower() in PROBLEM_SUFFIXES:
+        return _of_theory(session, request, deadline)
+    if request.is_sampled:
+        from lakatos.generators.neural.discovery import sampled
+
+        return sampled(session, request, deadline)
+    return conjectured(session, request, deadline)
 
 
-def _finalists(loops: Sequence[Refinement], most: int | None) -> list[tuple[Statement, Entry]]:
-    """Best first, and one wording of each."""
-    found: dict[str, tuple[Statement, Entry]] = {}
-    for loop, (candidate, _) in sorted(((lp, c) for lp in loops for c in lp.chosen), key=lambda pair: -pair[1].merit):
-        statement = candidate.statement(loop.space)
-        notes = {"tight": tightness(loop.space, loop.data, candidate), "remark": candidate.remark}
-        entry = Entry.of(statement, generator=candidate.generator, **{k: v for k, v in notes.items() if v})
-        found.setdefault(entry.key, (statement, entry))
-    return list(found.values())[:most]
-
-
-def _discovery(loops: Sequence[Refinement], refuted: Sequence[Record], records: Sequence[Record]) -> Discovery:
-    dropped = sum((loop.discarded for loop in loops), Counter[str]())
-    dropped["false on the data"] += sum(len(loop.refuted) for loop in loops) - len(refuted)
-    dropped["implied or outranked"] += sum(loop.standing for loop in loops) - len(records)
-    survivors = [record for record in records if record.status not in (Status.FALSIFIED, Status.VACUOUS)]
-    # What is proved is known, or easy: it goes below what is new.
-    survivors.sort(key=lambda record: (record.status is not Status.OPEN, bool(record.cites or record.assumes)))
-    ranked = [replace(record, extra={**record.extra, "rank": rank}) for rank, record in enumerate(survivors, 1)]
-    notes = list(loops[0].space.world.notes)
-    if not ranked and dropped["no better than chance"]:
-        notes.append("No pattern in the data is stronger than those that shuffled columns would show.")
-    if any(loop.is_cut_short or loop.trials.is_cut_short for loop in loops):
-        notes.append("The budget cut the search short, so another run may find other statements.")
-    generated = dropped.total() + len(refuted) + len(records)
-    return Discovery(ranked, generated, Tally([*refuted, *records]), dict(dropped.most_common()), notes)
-
-
-def run(session: Session, request: Request) -> Discovery:
-    """The ledger keeps the funnel too, for the report."""
-    found = _discovered(session, request)
+def run(session: Session, request: Request, began: float) -> Discovery:
+    """The budget counts from `began`, by time.monotonic. The ledger keeps the funnel too, for the report."""
+    budget = positive_seconds(request.budget, "budget")
+    positive_seconds(request.timeout, "timeout")
+    # Starting up can use most of a short budget, and the work still gets half of it.
+    deadline = max(began + budget - min(_WINDING_UP_SECONDS, budget / 10), time.monotonic() + budget / 2)
+    found = _discovered(session, request, deadline)
     subject = Path(request.subject).name if isinstance(request.subject, str | Path) else "a DataFrame"
     kept = {"version": 1, "subject": subject, "seed": session.seed, **found.outcome}
     session.ledger.add_context(KEPT_DISCOVERIES + digest(json.dumps(kept)), kept)
     return found
-
-
-def _discovered(session: Session, request: Request) -> Discovery:
-    start, budget = time.monotonic(), positive_seconds(request.budget, "budget")
-    positive_seconds(request.timeout, "timeout")
-    is_theory = isinstance(request.subject, str | Path) and Path(request.subject).suffix.lower() in PROBLEM_SUFFIXES
-    if request.is_sampled:
-        from lakatos.api.neural_discovery import in_our_language, in_theory
-
-        return (in_theory if is_theory else in_our_language)(session, request)
-    if (request.model, request.temperature, request.rounds) != (None, None, None):
-        raise LakatosError("--model, --temperature and --rounds go with --generator neural")
-    if is_theory:
-        from lakatos.api.first_order import discover_theory
-
-        return discover_theory(session, Path(request.subject), budget)
-    spaces = spaces_of(request, session.seed)
-    session.ledger.names(1)  # A ledger that cannot be used should say so before the work, not after.
-    session.progress.start("Measuring")
-    with np.errstate(all="ignore"):  # A float that overflows is a point that says nothing.
-        loops = _loops(spaces, request, session.seed, start)
-        _refine(session, loops, start, budget)
-        finalists = _finalists(loops, request.top)
-    most, until = _MOST_RECORDED_FAILURES // len(loops), start + _RECORDING * budget
-    refuted = [record for loop in loops for record in falsified(session, loop.space, loop.refuted[:most], until)]
-    session.progress.start("Checking", len(finalists))
-    deadline = start + budget - min(_WINDING_UP_SECONDS, budget / 10)
-    if all(space.is_scarce for space in spaces):  # Once the listed values have been tried, time is of no more use.
-        deadline = min(deadline, time.monotonic() + _SECONDS_FOR_LISTED_VALUES)
-    records = settled(session, finalists, deadline, request.timeout, request.facts)
-    session.progress.close()
-    return _discovery(loops, refuted, records)
 
 
 def discover(
@@ -164,4 +74,4 @@ def discover(
     `plugins`, `decimal`, `timeout`, `model`, `temperature` and `rounds`, as on the command line.
     """
     with nullcontext(session) if session else Session(ledger, jobs, seed, progress, cluster) as active:
-        return run(active, Request(subject, **options))
+        return run(active, Request(subject, **options), time.monotonic())

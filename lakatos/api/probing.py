@@ -7,31 +7,36 @@ import time
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from lakatos.api import probing_subjects
-from lakatos.api.discovery_checking import settled
-from lakatos.api.probing_subjects import LEAST_EXAMPLES, Request, Subject
 from lakatos.api.results import KEPT_PROBES
 from lakatos.api.session import LedgerPath, Session, positive_seconds
+from lakatos.domains.arrays import Floats
 from lakatos.domains.loading import load_world
 from lakatos.domains.registry import World
 from lakatos.errors import LakatosError
+from lakatos.generators.checking import settled
+from lakatos.generators.discovery.request import names_in
 from lakatos.language import operators as ops
 from lakatos.language.normal_form import digest
 from lakatos.language.parser import suggestion
+from lakatos.language.sorts import BOOL
 from lakatos.language.statements import Goal, Statement
 from lakatos.language.terms import Term
+from lakatos.learning.probe import subjects
 from lakatos.learning.probe.contest import Clock, Split
 from lakatos.learning.probe.examples import Target
 from lakatos.learning.probe.investigation import MODELS, Investigation
 from lakatos.learning.probe.labelling import N
 from lakatos.learning.probe.results import Probe
+from lakatos.learning.probe.subjects import LEAST_EXAMPLES, R, Request, Subject
 from lakatos.ledger.entries import Entry, Record
 from lakatos.ledger.store import DEFAULT_PATH, Ledger
 from lakatos.processes.workers import Worker
+from lakatos.verifiers.numeric.vectorised import TRUE, UNKNOWN, Frame
 
 _LABELLING_SHARE = 0.25
 _WINDING_UP_SECONDS = 2.5
@@ -46,6 +51,11 @@ def _models(written: str | Sequence[str] | None) -> Sequence[str]:
         if name not in (*MODELS, "rules", "majority"):
             raise LakatosError(f"'{name}' is not a model (rules, {', '.join(MODELS)}){suggestion(name, MODELS)}")
     return names
+
+
+def _column(frame: Frame, term: Term) -> Floats:
+    values = frame(term)
+    return np.where(values == UNKNOWN, np.nan, values == TRUE) if term.sort is BOOL else values
 
 
 def _checked(session: Session, subject: Subject, world: World, formulas: Sequence[Term], end: float) -> list[Record]:
@@ -72,9 +82,10 @@ def run(session: Session, request: Request) -> Probe:
     session.ledger.names(1)  # A ledger that cannot be used should say so before the work, not after.
     session.progress.start("Labelling")
     if world.table:
-        subject = probing_subjects.rows(request, world, drawing)
+        frame = Frame({R: np.arange(len(world.table))}, len(world.table))
+        subject = subjects.rows(request, world, partial(_column, frame), drawing)
     else:
-        subject = probing_subjects.integers(request, world, session.pool, drawing, clock.after(_LABELLING_SHARE))
+        subject = subjects.integers(request, world, session.pool, drawing, clock.after(_LABELLING_SHARE))
     if (count := len(subject.items)) < LEAST_EXAMPLES:
         found = f"only {count} examples were found that have a value" + " and meet the condition" * bool(request.where)
         raise LakatosError(f"{found}; a probe needs at least {LEAST_EXAMPLES}")
@@ -110,6 +121,7 @@ def kept_probes(ledger: Ledger) -> list[dict[str, Any]]:
 def probe(
     target: str,
     *,
+    using: str | Sequence[str] = (),
     ledger: LedgerPath = DEFAULT_PATH,
     jobs: int | None = None,
     seed: int = 0,
@@ -124,4 +136,4 @@ def probe(
     `table`, `using`, `decimal` and `plugins`, as on the command line.
     """
     with nullcontext(session) if session else Session(ledger, jobs, seed, progress, cluster=cluster) as active:
-        return run(active, Request(target, **options))
+        return run(active, Request(target, using=names_in(using), **options))

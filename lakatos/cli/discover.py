@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -40,10 +41,11 @@ def discover(
     cluster: Cluster = None,
 ) -> None:
     """Make conjectures, and show the best that survive."""
+    began = time.monotonic()
     from lakatos.api.discovery import run
-    from lakatos.api.discovery_subjects import Request
     from lakatos.api.session import Session
     from lakatos.cli.output import Printer, note, note_missing_stages
+    from lakatos.generators.discovery.request import Request
 
     if top is None and not as_json and Request(subject, generator=generator, model=model).is_sampled:
         top = _SAMPLES_SHOWN
@@ -66,7 +68,7 @@ def discover(
         rounds,
     )
     with Session(ledger, jobs, seed, progress=True, cluster=cluster) as session:
-        found = run(session, request)
+        found = run(session, request, began)
     printer = Printer(as_json)
     if as_json:
         for record in found:

@@ -50,20 +50,12 @@ def nonnegative(parts: Iterable[Weighted]) -> Term:
     return ops.RELATIONS["<" if is_strict else "<="](lesser, weighted_sum(part for part in parts if part[0] > 0))
 
 
-def summands(term: Term, sign: Rational = 1) -> Iterator[Weighted]:
+def weighted_parts(total: Term) -> Iterator[Weighted]:
     """The inverse of `weighted_sum`."""
-    match term:
-        case _ if term.constant is not None:
-            yield sign * term.constant, ops.ONE
-        case App("+" | "-" as op, (left, right)):
-            yield from summands(left, sign)
-            yield from summands(right, sign if op == "+" else -sign)
-        case App("neg", (inner,)):
-            yield from summands(inner, -sign)
-        case _:
-            factors = ops.operands("*", term)
-            scale = math.prod(factor.constant for factor in factors if factor.constant is not None)
-            yield sign * scale, ops.product(factor for factor in factors if factor.constant is None)
+    for sign, term in ops.summands(total):
+        factors = ops.operands("*", term)
+        scale = math.prod(factor.constant for factor in factors if factor.constant is not None)
+        yield sign * scale, ops.product(factor for factor in factors if factor.constant is None)
 
 
 @per_term

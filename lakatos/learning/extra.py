@@ -1,12 +1,14 @@
-"""The message for an installation without the extra `neural`."""
+"""Starting torch, or saying that the extra `neural` is missing."""
 
 from __future__ import annotations
 
+import time
 from importlib.util import find_spec
 
 from lakatos.errors import LakatosError
+from lakatos.processes.workers import all_cores
 
-PACKAGES = ("torch", "safetensors", "transformers")
+PACKAGES = ("torch", "safetensors", "transformers", "matplotlib")
 
 
 def has_neural() -> bool:
@@ -16,4 +18,18 @@ def has_neural() -> bool:
 def require_neural(job: str) -> None:
     """Call this before importing any other module of this package. It imports nothing itself."""
     if not has_neural():
-        raise LakatosError(f"{job} needs torch and transformers; install them with: pip install 'lakatos[neural]'")
+        raise LakatosError(f"{job} needs torch and the rest of the extra `neural`: pip install 'lakatos[neural]'")
+
+
+def start_torch(job: str, jobs: int | None, seed: int = 0) -> None:
+    require_neural(job)
+    if (jobs is not None and jobs < 1) or seed < 0:
+        raise LakatosError("jobs must be at least 1, and the seed at least 0")
+    from lakatos.learning.devices import use_threads
+
+    use_threads(jobs or all_cores())
+
+
+def leaving_time(deadline: float, budget: float) -> float:
+    """Starting torch and reading a corpus can use up a short budget, and the work still gets a part of it."""
+    return max(deadline, time.monotonic() + budget / 4)

@@ -9,13 +9,13 @@ import pytest
 import lakatos
 from lakatos import InputError, LakatosError, Session
 from lakatos.api.first_order import recheck
-from lakatos.api.neural_corpora import Sources
-from lakatos.api.neural_proving import advised
 from lakatos.generators.neural import tptp
+from lakatos.generators.neural.advice import advised
 from lakatos.generators.neural.authors import Mutator
 from lakatos.generators.neural.corpus import Corpus
 from lakatos.generators.neural.loop import Loop
 from lakatos.generators.neural.model import Model
+from lakatos.generators.neural.sources import Sources
 from lakatos.generators.neural.theory import TheoryJudge
 from lakatos.language.tptp.parser import parse_formula, parse_statements
 from lakatos.language.tptp.printer import show_formula
@@ -100,7 +100,7 @@ def test_each_kind_of_file_gives_a_corpus(tmp_path):
     written(tmp_path / "COPYING", "Terms: none")
     for text in ("true_one: forall n in Nat: n + 1 > n", "false_one: forall n in Nat: n > 1"):
         lakatos.check(text, ledger=tmp_path / "ledger.db", jobs=1)
-    proof, prefix, ledger, articles, export, lean = Sources([tmp_path]).corpora()
+    proof, prefix, ledger, articles, export, lean = Sources([tmp_path]).corpora(lakatos.read_article)
     assert {"a", "b"} <= set(proof.examples[-1].premises) and proof.examples[-1].law == law("q(c)")
     assert law("~q(c)") not in [example.law for example in proof.examples]
     assert [example.law for example in prefix.examples] == [law("![X]: (p(X) => q(X))"), law("![X]: q(X)")]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from lakatos.api.first_order import discover_theory
+import lakatos
 from lakatos.api.session import Session
 
 
@@ -14,11 +14,11 @@ def session():
 
 def explore(session, tmp_path, text, budget):
     (tmp_path / "theory.p").write_text(text)
-    return discover_theory(session, tmp_path / "theory.p", budget)
+    return lakatos.discover(tmp_path / "theory.p", budget=budget, session=session)
 
 
 def test_the_laws_of_groups(session):
-    found = discover_theory(session, Path(__file__).parents[2] / "examples" / "groups.p", 120)
+    found = lakatos.discover(Path(__file__).parents[2] / "examples" / "groups.p", budget=120, session=session)
     assert {record.status for record in found} == {"proved"}
     assert {record.statement for record in found} >= {
         "![X]: mult(X,e) = X",

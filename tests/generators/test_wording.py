@@ -5,7 +5,7 @@ import pytest
 
 from lakatos.domains.registry import builtin_world
 from lakatos.generators.bounds.constants import simplest_between
-from lakatos.generators.wording import nonnegative, summands, tidied, weighted_sum
+from lakatos.generators.wording import nonnegative, tidied, weighted_parts, weighted_sum
 from lakatos.kernel.evaluation import evaluate
 from lakatos.language.operators import ONE
 from lakatos.language.parser import parse_term
@@ -22,7 +22,7 @@ def test_wording_never_changes_a_value():
         parts = [(Fraction(rng.randint(-50, 50), rng.choice([1, 1, 3, 100])), t) for t in rng.sample(TERMS, 3)]
         value, term = sum(c * evaluate(t, point) for c, t in parts), weighted_sum(parts)
         assert evaluate(parse_term(str(tidied(term)), builtin_world(), [A, B]), point) == value
-        assert sum(c * evaluate(t, point) for c, t in summands(term)) == value
+        assert sum(c * evaluate(t, point) for c, t in weighted_parts(term)) == value
         assert evaluate(tidied(nonnegative(parts)), point) == (value >= 0)
 
 

@@ -8,10 +8,17 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from lakatos.errors import LakatosError
 from lakatos.generators.neural.corpus import Corpus, Example
 from lakatos.generators.neural.laws import Law, Word, end_of, generalisations, numbered
 
 Fits = Callable[[Word], bool]
+
+
+def checked_temperature(temperature: float) -> float:
+    if temperature != 0 and not 0.01 <= temperature <= 100:
+        raise LakatosError("the temperature must be 0, or from 0.01 to 100")
+    return temperature
 
 
 class Author(Protocol):

@@ -11,7 +11,7 @@ from lakatos.generators.sample import Sample
 from lakatos.generators.space import Random, Space
 from lakatos.generators.subjects import objects
 from lakatos.generators.subjects.symmetric import elementary
-from lakatos.generators.wording import summands, weighted_sum
+from lakatos.generators.wording import weighted_parts, weighted_sum
 from lakatos.language import operators as ops
 from lakatos.language.normal_form import normal_form
 from lakatos.language.statements import Goal
@@ -26,7 +26,7 @@ def _seeds(conclusion: Term) -> list[Term]:
     """The summands of each side. Those with one coefficient also count as a whole, as in `primepi(a) + primepi(b)`."""
     seeds = []
     for side in conclusion.parts if ops.is_comparison(conclusion) else ():
-        parts = [(c, term) for c, term in summands(side) if term.free and term.sort.is_number]
+        parts = [(c, term) for c, term in weighted_parts(side) if term.free and term.sort.is_number]
         for coefficient in dict.fromkeys(c for c, _ in parts):
             group = [term for c, term in parts if c == coefficient]
             is_symmetric = len({term.size for term in group}) == 1

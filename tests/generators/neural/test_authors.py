@@ -5,18 +5,19 @@ from pathlib import Path
 import pytest
 from first_order_cases import random_formula
 
-from lakatos.api.neural import author_for
-from lakatos.api.neural_corpora import Sources
 from lakatos.domains.registry import builtin_world
 from lakatos.generators.neural import statements, tptp
 from lakatos.generators.neural.completion import Completer
 from lakatos.generators.neural.corpus import Corpus, Example, Passage
+from lakatos.generators.neural.discovery import author_for
 from lakatos.generators.neural.model import Design, Model
+from lakatos.generators.neural.sources import Sources
 from lakatos.generators.neural.writers import LONGEST_SAMPLE
 from lakatos.language.reader import read_statement
 from lakatos.language.tptp.parser import parse_formula, parse_statements
 from lakatos.language.tptp.printer import show_formula
 from lakatos.learning.devices import use_threads
+from lakatos.mizar.reading import read_article
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 use_threads(1)
@@ -26,7 +27,7 @@ use_threads(1)
 def corpus():
     rng = random.Random(1)
     examples = [Example(f"f{n}", tptp.law_of(random_formula(rng, 4))) for n in range(150)]
-    for part in Sources([EXAMPLES / "tour.conj", EXAMPLES / "sets.p"]).corpora():
+    for part in Sources([EXAMPLES / "tour.conj", EXAMPLES / "sets.p"]).corpora(read_article):
         examples += part.examples
     facts = (statements.law_of(fact.goal) for fact in builtin_world().facts.values())
     passages = [Passage("mizar", "for X being set holds (X \\/ {X}) /\\ [:X,X:] c= X")] * 2

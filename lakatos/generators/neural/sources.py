@@ -6,10 +6,10 @@ import graphlib
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lakatos.api.session import PROBLEM_SUFFIXES
 from lakatos.domains.registry import builtin_world
 from lakatos.errors import InputError
 from lakatos.files import read_text
@@ -22,12 +22,15 @@ from lakatos.language.tptp.derivations import read_derivation
 from lakatos.language.tptp.reader import read_tptp
 from lakatos.language.tptp.syntax import Symbol, signature
 from lakatos.ledger.store import Ledger
-from lakatos.mizar.reading import read_article
 from lakatos.provers.first_order.goals import read_goals
 from lakatos.provers.first_order.library import Library
 
+if TYPE_CHECKING:
+    from lakatos.mizar.reading import Article
+
 MIZAR, LEAN = "mizar", "lean"
 _LEAN_FORMAT = 1
+PROBLEM_SUFFIXES = (".p", ".tptp", ".ax")
 _TPTP = re.compile(r"^\s*(?:fof|cnf|tff|thf|include)\s*\(", re.M)
 _NAMES = re.compile(r"^\s*[\w'\"]+\s*:(?!:)", re.M)
 _SQLITE = b"SQLite format 3\0"
@@ -76,7 +79,8 @@ class Sources:
             for file, kind in kinds.items():
                 self.files[kind] += [file] * (file not in self.files[kind][-1:])
 
-    def corpora(self) -> list[Corpus]:
+    def corpora(self, read_article: Callable[[Path], Article]) -> list[Corpus]:
+        """The reader of Mizar is handed in, for its package stands beside this one."""
         if self.files["goals"] and not self.files["library"]:
             message = "this lists premises by name, so the TPTP library that has them must be given too"
             raise InputError(message, str(self.files["goals"][0]))
@@ -86,7 +90,7 @@ class Sources:
             "prefix": self._prefix,
             "statements": _statements,
             "ledger": _ledgers,
-            "article": _articles,
+            "article": lambda paths: _articles(map(read_article, paths)),
             "export": _exports,
             "lean": _lean,
         }
@@ -160,9 +164,9 @@ def _ledgers(paths: list[Path]) -> Corpus:
     return corpus
 
 
-def _articles(paths: list[Path]) -> Corpus:
+def _articles(read: Iterable[Article]) -> Corpus:
     """An article comes after those that its environment names."""
-    articles = {article.name: article for article in map(read_article, paths)}
+    articles = {article.name: article for article in read}
     order = graphlib.TopologicalSorter[str]()
     for name, article in articles.items():
         named = (other for kind, names in article.environment.items() if kind != "vocabularies" for other in names)

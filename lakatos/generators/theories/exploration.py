@@ -11,7 +11,11 @@ import time
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 
-from lakatos.generators.theory_exploration_laws import (
+from lakatos.display.terminal import Tally
+from lakatos.generators.checking import Bench
+from lakatos.generators.discovery.request import Request
+from lakatos.generators.discovery.results import Discovery, ranked
+from lakatos.generators.theories.laws import (
     Law,
     depth_of,
     is_equation,
@@ -20,7 +24,7 @@ from lakatos.generators.theory_exploration_laws import (
     variables_of,
     widest_term,
 )
-from lakatos.generators.theory_exploration_terms import Tester, implications, terms_of_size
+from lakatos.generators.theories.terms import Tester, implications, terms_of_size
 from lakatos.kernel.first_order import FiniteModel
 from lakatos.kernel.status import Status
 from lakatos.language.normal_form import digest
@@ -28,8 +32,7 @@ from lakatos.language.tptp.printer import show_annotated, show_formula
 from lakatos.language.tptp.syntax import FALSE, Annotated, Apply, Formula, Term, atoms
 from lakatos.ledger.entries import Record
 from lakatos.ledger.records import records_of
-from lakatos.ledger.store import Ledger
-from lakatos.processes.workers import Pool, Worker
+from lakatos.processes.workers import Worker
 from lakatos.provers.first_order.campaign import require_e
 from lakatos.provers.first_order.eprover import ERun, e_version
 from lakatos.provers.first_order.experience import Experience
@@ -55,9 +58,9 @@ class _OutOfTime(Exception):
 
 
 class Exploration:
-    def __init__(self, ledger: Ledger, axioms: Sequence[Annotated], budget: float, seed: int) -> None:
-        self.ledger, self.axioms, self.budget, self.seed = ledger, axioms, budget, seed
-        self.deadline = time.monotonic() + budget
+    def __init__(self, session: Bench, axioms: Sequence[Annotated], deadline: float) -> None:
+        self.ledger, self.workers, self.seed = session.ledger, session.pool, session.seed
+        self.axioms, self.deadline, self.budget = axioms, deadline, deadline - time.monotonic()
         self.program = require_e()
         self.theory = Library(axioms)
         self.symbols = self.theory.signature(range(len(axioms)))
@@ -74,12 +77,7 @@ class Exploration:
         self.dropped: Counter[str] = Counter()
         self.notes: list[str] = []
 
-    @property
-    def generated(self) -> int:
-        return len(self.found) + self.dropped.total()
-
-    def run(self, workers: Pool) -> Iterator[Record]:
-        self.workers = workers
+    def run(self) -> Iterator[Record]:
         consistency = self._settle(FALSE, min(1, self.budget / 8), ())
         if consistency.status is Status.VACUOUS:
             self.notes.append("The axioms contradict each other, so every statement follows from them.")
@@ -123,7 +121,7 @@ class Exploration:
                     yield from self._consider(law)
 
     def _is_reducible(self, term: Term) -> bool:
-        self._time_left()
+        self._check_time()
         return any(law.shrinks(term) for law in self.known)
 
     def _equate(self, term: Term, others: Sequence[Term]) -> Generator[Record, None, bool]:
@@ -150,7 +148,7 @@ class Exploration:
             self._adopt_countermodel(record)
             return False
         if record.status is Status.OPEN:
-            self._time_left()  # A law that the budget cut short has not had its chance to be refuted.
+            self._check_time()  # A law that the budget cut short has not had its chance to be refuted.
         self.holds[law] = True
         self.known.append(law)
         self.found.append(
@@ -179,7 +177,7 @@ class Exploration:
         ]
         lines = [show_annotated(f"p{place}", "axiom", entry.formula) for place, entry in enumerate(premises)]
         problem = "\n".join([*lines, show_annotated("law", "conjecture", law.formula)])
-        self._time_left()
+        self._check_time()
 
         def attempt(worker: Worker) -> ERun:
             return self._runs(worker, self.theory, _PRUNING_SECONDS).e(problem, _PRUNING_SECONDS, e_options(PLAIN))
@@ -206,10 +204,20 @@ class Exploration:
         worker.wait_until_ready()
         return Runs(worker, self.program, library, seconds, min(3 * seconds + 0.2, self.deadline - time.monotonic()))
 
-    def _time_left(self) -> float:
-        if (left := self.deadline - time.monotonic()) <= 0:
+    def _check_time(self) -> None:
+        if time.monotonic() > self.deadline:
             raise _OutOfTime
-        return left
+
+
+def explored(session: Bench, request: Request, axioms: Sequence[Annotated], deadline: float) -> Discovery:
+    """Equations and implications, smallest first, none following plainly from the others."""
+    exploration = Exploration(session, axioms, deadline)
+    session.progress.start("Exploring")
+    records = sorted(session.progress.advancing(exploration.run()), key=lambda record: record.status is Status.OPEN)
+    session.progress.close()
+    dropped = exploration.dropped
+    shown = ranked(records[: request.top])
+    return Discovery(shown, len(records) + dropped.total(), Tally(records), dict(dropped), exploration.notes)
 
 
 def _plainness(term: Term, equal: Term) -> tuple[int, int, int]:

@@ -6,10 +6,10 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from lakatos.api.discovery_checking import settled
-from lakatos.api.discovery_subjects import Request, spaces_of
-from lakatos.api.session import Session
 from lakatos.errors import LakatosError
+from lakatos.generators.checking import Bench, settled
+from lakatos.generators.discovery.request import Request
+from lakatos.generators.discovery.spaces import spaces_of
 from lakatos.generators.neural import statements
 from lakatos.generators.neural.laws import Law, Word, generalisations, split
 from lakatos.generators.neural.ledgers import proved_in
@@ -35,7 +35,7 @@ class ChainJudge:
 
     kind = statements.CLAIM
 
-    def __init__(self, session: Session, request: Request):
+    def __init__(self, session: Bench, request: Request):
         if request.near:
             raise LakatosError("--near applies only to the oracle")
         self.session, self.request = session, request

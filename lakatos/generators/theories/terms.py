@@ -8,7 +8,7 @@ from itertools import combinations, islice, product
 import numpy as np
 from numpy.typing import NDArray
 
-from lakatos.generators.theory_exploration_laws import VARIABLES, Law, rank, size_of, variables_of
+from lakatos.generators.theories.laws import VARIABLES, Law, rank, size_of, variables_of
 from lakatos.kernel.first_order import FiniteModel
 from lakatos.language.tptp.syntax import Apply, Symbol, Term, subterms
 

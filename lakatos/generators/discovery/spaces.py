@@ -1,18 +1,17 @@
-"""What `discover` is asked for, and the spaces of statements that this comes to."""
+"""The spaces of statements that a request comes to."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from lakatos.domains.loading import load_world, subject_kind
 from lakatos.domains.registry import World
 from lakatos.errors import InputError, LakatosError
-from lakatos.generators.catalogue import SAMPLERS
+from lakatos.generators.discovery.request import Request
 from lakatos.generators.space import Space
 from lakatos.generators.subjects import integers, near, objects, primes, reals, sequences
 from lakatos.language import operators as ops
@@ -24,53 +23,14 @@ from lakatos.language.terms import App, Term, Var, substitute, subterms
 
 NUMBER_SUBJECTS = ("primes", "integers", "reals")
 _SORTS = {"graphs": "Graph", "groups": "SimpleGroup"}
-_HIGHEST_DEGREE = 6
 _MOST_COLUMNS = 200
 _QUOTA_FOR_ONE_TARGET = 56
 
 
-@dataclass(frozen=True)
-class Request:
-    subject: Any
-    budget: float = 30
-    target: str | None = None
-    using: str | Sequence[str] = ()
-    near: str | None = None
-    generator: str | None = None
-    candidates: int | None = None
-    top: int | None = None
-    degree: int = 3
-    facts: bool = True
-    plugins: Sequence[str | Path] = ()
-    decimal: str | None = None
-    timeout: float = 10
-    model: str | Path | None = None
-    temperature: float | None = None
-    rounds: int | None = None
-
-    @property
-    def is_sampled(self) -> bool:
-        """Whether the conjectures are to come from a language model or one of its controls."""
-        return self.generator in SAMPLERS or (self.generator is None and self.model is not None)
-
-    @property
-    def names(self) -> list[str]:
-        """What `using` lists. A comma inside brackets or backticks separates nothing."""
-        if not isinstance(self.using, str):
-            return list(self.using)
-        names = [""]
-        for piece in self.using.split(","):
-            is_open = names[-1].count("(") > names[-1].count(")") or names[-1].count("`") % 2
-            names[-1:] = [f"{names[-1]},{piece}"] if is_open else [names[-1], piece]
-        return [name.strip() for name in names if name.strip()]
-
-
 def _world_and_kind(request: Request) -> tuple[World, str]:
     """The kind is a subject about numbers, `sequence`, or the name of a sort."""
-    subject, plugins = (
-        request.subject,
-        [request.plugins] if isinstance(request.plugins, str | Path) else request.plugins,
-    )
+    subject = request.subject
+    plugins = [request.plugins] if isinstance(request.plugins, str | Path) else request.plugins
     if not isinstance(subject, str | Path):
         return load_world(table=subject, plugins=plugins), "Row"
     if Path(subject).suffix == ".py":
@@ -171,10 +131,6 @@ def _near_space(world: World, spaces: Sequence[Space], request: Request) -> Spac
 
 
 def spaces_of(request: Request, seed: int) -> list[Space]:
-    if not 1 <= request.degree <= _HIGHEST_DEGREE:
-        raise LakatosError(f"the degree must be from 1 to {_HIGHEST_DEGREE}")
-    if any(count is not None and count < 1 for count in (request.candidates, request.top)):
-        raise LakatosError("the numbers of candidates and of statements to show must be at least 1")
     world, kind = _world_and_kind(request)
     spaces = (
         [_object_space(world, kind, request)] if kind in world.domains else _number_spaces(world, kind, request, seed)

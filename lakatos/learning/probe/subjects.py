@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lakatos.api import discovery_subjects
 from lakatos.domains.arrays import EXACT_FLOATS, Floats, Integers
 from lakatos.domains.registry import World
 from lakatos.domains.tables.domain import ROW
@@ -24,7 +23,6 @@ from lakatos.learning.probe import encodings, labelling
 from lakatos.learning.probe.encodings import Inputs, Numbers
 from lakatos.learning.probe.labelling import N
 from lakatos.processes.workers import Pool
-from lakatos.verifiers.numeric.vectorised import TRUE, UNKNOWN, Frame
 
 R = Var.of("r", ROW)
 LEAST_EXAMPLES, MOST_EXAMPLES = 20, 10**7
@@ -46,7 +44,7 @@ class Request:
     models: str | Sequence[str] | None = None
     shuffle: bool = False
     table: Any = None
-    using: str | Sequence[str] = ()
+    using: Sequence[str] = ()
     decimal: str | None = None
     plugins: str | Path | Sequence[str | Path] = ()
 
@@ -149,12 +147,6 @@ def integers(request: Request, world: World, pool: Pool, random: np.random.Gener
     return Subject(N, target, where, inputs, numbers, values, population, described, notes)
 
 
-def _floats(frame: Frame, term: Term) -> Floats:
-    """NaN where there is no value."""
-    values = frame(term)
-    return np.where(values == UNKNOWN, np.nan, values == TRUE) if term.sort is BOOL else values
-
-
 def _are_integers(values: Floats) -> bool:
     return bool(((values == np.rint(values)) & (np.abs(values) < EXACT_FLOATS)).all())
 
@@ -170,14 +162,14 @@ def _copies_together(items: Integers, inputs: Inputs, random: np.random.Generato
     return items[np.argsort(random.permutation(len(distinct))[kinds], kind="stable")]
 
 
-def rows(request: Request, world: World, random: np.random.Generator) -> Subject:
+def rows(request: Request, world: World, column_of: Callable[[Term], Floats], random: np.random.Generator) -> Subject:
+    """`column_of` gives a term's value in each row: 1 or 0 for a formula, and NaN where there is none."""
     table = world.table
     assert table is not None
     if request.max is not None:
         raise LakatosError("--max is for integers; choose a table's rows with --where")
     target, where = _question(request, world, R)
-    frame, notes = Frame({R: np.arange(len(table))}, len(table)), list(world.notes)
-    values, chosen = _floats(frame, target), frame(where) == TRUE
+    values, chosen, notes = column_of(target), column_of(where) == 1, list(world.notes)
     if gaps := int((chosen & np.isnan(values)).sum()):
         notes.append(f"Left out {gaps:,} rows in which the target has no value.")
     items = random.permutation(np.flatnonzero(chosen & (values == values)))
@@ -185,9 +177,7 @@ def rows(request: Request, world: World, random: np.random.Generator) -> Subject
         example = f"{target} > {np.median(values[items]):.6g}"
         raise LakatosError(f"the target must take integers below 2^53; try a comparison, such as '{example}'")
 
-    listed = [
-        _parsed(text, world, R, "--using") for text in discovery_subjects.Request(table, using=request.using).names
-    ]
+    listed = [_parsed(text, world, R, "--using") for text in request.using]
     used = {part.symbol for part in subterms(target) if isinstance(part, App)}
     terms = listed or [function(R) for function in world.invariants(ROW.name) if function not in used]
     names, inputs, said, taken = encodings.encodings_named(request.encoding or "values"), Inputs(), "", []
@@ -195,7 +185,7 @@ def rows(request: Request, world: World, random: np.random.Generator) -> Subject
         if not (term.sort.is_number or term.sort in (BOOL, TEXT)):
             raise LakatosError(f"{term} cannot be an input: it is not a number, a formula or text")
         column = np.full(len(table), np.nan)
-        column[items] = _floats(frame, term)[items]
+        column[items] = column_of(term)[items]
         distinct = len(np.unique(column[items]))
         if term.sort is TEXT and distinct > min(encodings.MOST_TEXTS, len(items) // 2):
             notes.append(f"Left out {term}, which is text with too many different values.")

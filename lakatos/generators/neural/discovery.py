@@ -8,39 +8,55 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lakatos.api.discovery_subjects import Request
-from lakatos.api.neural import author_for, checked_temperature, leaving_time, start_torch
-from lakatos.api.results import Discovery
-from lakatos.api.session import Session
 from lakatos.display.terminal import Tally
 from lakatos.errors import LakatosError
+from lakatos.generators.checking import Bench
+from lakatos.generators.discovery.request import Request
+from lakatos.generators.discovery.results import Discovery, ranked
 from lakatos.generators.neural import tptp
-from lakatos.generators.neural.authors import Author
+from lakatos.generators.neural.authors import Author, Mutator, checked_temperature
+from lakatos.generators.neural.chain_judge import ChainJudge
 from lakatos.generators.neural.corpus import Corpus, Example
 from lakatos.generators.neural.loop import Judge, Loop, is_new_lemma
 from lakatos.generators.neural.novelty import Novelty
 from lakatos.generators.neural.theory import TheoryJudge
 from lakatos.kernel.status import Status
 from lakatos.language.tptp.syntax import Annotated
+from lakatos.learning.extra import leaving_time, start_torch
 from lakatos.ledger.entries import Record
 
 TEMPERATURE = 0.8
 ROUNDS = 3
 _TRAINING_SHARE = 0.35
-_WINDING_UP_SECONDS = 1.5
 SECONDS_A_SAMPLE = 0.21
 _FEWEST_TRIES = 1500
 _SHORTEST_ROUND = 20
-_MOST_ROUNDS = 1000
 
 
-def _author(session: Session, request: Request, examples: list[Example], deadline: float) -> Author:
+def author_for(name: str, model: str | Path | None, corpus: Corpus) -> Author:
+    """The model, or a control. A control learns from what the model was trained on, or else from `corpus`."""
+    corpora = corpus, Corpus()
+    if model:
+        from lakatos.generators.neural.model import Model
+
+        loaded = Model.load(Path(model))
+        if name == "neural":
+            return loaded
+        corpora = loaded.training, loaded.held_out
+    if name == "mutation":
+        return Mutator(*corpora)
+    from lakatos.generators.neural.writers import NgramWriter
+
+    return NgramWriter(*corpora)
+
+
+def _author(session: Bench, request: Request, examples: list[Example]) -> Author:
     """Without a model, one is trained on the subject, in part of the budget."""
-    from lakatos.generators.neural.model import Design, Model
-
     name = request.generator or "neural"
     if request.model or name != "neural":
         return author_for(name, request.model, Corpus(examples))
+    from lakatos.generators.neural.model import Design, Model
+
     session.progress.start("Training")
     model = Model.new(Corpus(examples), Corpus(), Design.within(request.budget, len(examples)), session.seed)
     model.fit(model.training, time.monotonic() + _TRAINING_SHARE * request.budget)
@@ -70,7 +86,7 @@ def _notes(found: Sequence[tuple[int, Record]], rounds: int) -> list[str]:
     ]
 
 
-def _explore(session: Session, request: Request, author: Author, judge: Judge, deadline: float) -> Discovery:
+def _explore(session: Bench, request: Request, author: Author, judge: Judge, deadline: float) -> Discovery:
     temperature = TEMPERATURE if request.temperature is None else request.temperature
     rounds = request.rounds or max(1, min(ROUNDS, int(request.budget // _SHORTEST_ROUND)))
     loop = Loop(author, judge, temperature, session.seed, request.candidates)
@@ -82,29 +98,20 @@ def _explore(session: Session, request: Request, author: Author, judge: Judge, d
     records = [replace(record, extra={**record.extra, "round": round_}) for round_, record in found]
     latest = {record.name: record for record in records}.values()  # An open sample may return as a generalisation.
     survivors = sorted((r for r in latest if r.status not in (Status.FALSIFIED, Status.VACUOUS)), key=_order)
-    ranked = [replace(r, extra={**r.extra, "rank": rank}) for rank, r in enumerate(survivors[: request.top], 1)]
-    return Discovery(ranked, loop.generated, Tally(records), dict(loop.dropped.most_common()), _notes(found, rounds))
+    shown, dropped = ranked(survivors[: request.top]), dict(loop.dropped.most_common())
+    return Discovery(shown, loop.generated, Tally(records), dropped, _notes(found, rounds))
 
 
-def _started(session: Session, request: Request) -> float:
-    """Checks the request, and gives the deadline."""
-    deadline = time.monotonic() + request.budget - min(_WINDING_UP_SECONDS, request.budget / 10)
+def _prepare(session: Bench, request: Request) -> None:
     checked_temperature(request.temperature or 0)
-    if request.rounds is not None and not 1 <= request.rounds <= _MOST_ROUNDS:
-        raise LakatosError(f"the rounds must be from 1 to {_MOST_ROUNDS:,}")
-    start_torch(f"the generator '{request.generator or 'neural'}'", session.cores)
-    session.ledger.names(1)
-    return deadline
+    if request.model or request.generator != "mutation":
+        start_torch(f"the generator '{request.generator or 'neural'}'", session.cores)
+    session.ledger.names(1)  # A ledger that cannot be used should say so before the work, not after.
 
 
-def in_theory(session: Session, request: Request) -> Discovery:
-    from lakatos.api.first_order import axioms_of
-
-    deadline = _started(session, request)
-    if request.target or request.names or request.near:
-        raise LakatosError("--target, --using and --near do not apply to a theory")
-    axioms: Sequence[Annotated] = axioms_of(Path(request.subject))
-    author = _author(session, request, tptp.examples(axioms, {}), deadline)
+def sampled_in_theory(session: Bench, request: Request, axioms: Sequence[Annotated], deadline: float) -> Discovery:
+    _prepare(session, request)
+    author = _author(session, request, tptp.examples(axioms, {}))
     seconds = min(request.timeout, max(SECONDS_A_SAMPLE, request.budget / _FEWEST_TRIES))
     generator = request.generator or "neural"
     judge = TheoryJudge(
@@ -119,12 +126,10 @@ def in_theory(session: Session, request: Request) -> Discovery:
     return found
 
 
-def in_our_language(session: Session, request: Request) -> Discovery:
-    from lakatos.api.neural_statements import ChainJudge
-
-    deadline = _started(session, request)
+def sampled(session: Bench, request: Request, deadline: float) -> Discovery:
+    _prepare(session, request)
     judge = ChainJudge(session, request)
     examples = [Example(name, law) for name, law in judge.known]
     if not examples and not request.model:
         raise LakatosError("the ledger has nothing proved about this subject to learn from; give a model with --model")
-    return _explore(session, request, _author(session, request, examples, deadline), judge, deadline)
+    return _explore(session, request, _author(session, request, examples), judge, deadline)

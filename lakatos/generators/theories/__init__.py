@@ -1,0 +1,1 @@
+"""The laws of a first-order theory, by enumeration."""
