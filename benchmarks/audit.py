@@ -1,11 +1,10 @@
 """Times the replay of a ledger's evidence, beside the search that found it.
 
-python benchmarks/audit.py TIMEOUT FILE.conj...
+python -m benchmarks.audit TIMEOUT FILE.conj...
 
 Both commands run with one job. The time spent on statements that stay open is not counted as search.
 """
 
-import subprocess
 import sys
 import tempfile
 import time
@@ -13,14 +12,9 @@ from collections import defaultdict
 from pathlib import Path
 
 import lakatos
+from benchmarks.clock import timed_command
 from lakatos.auditing.replay import Piece, replay
 from lakatos.ledger.store import Ledger
-
-
-def timed(*arguments):
-    start = time.perf_counter()
-    result = subprocess.run([sys.executable, "-m", "lakatos", *arguments, "--jobs", "1"], capture_output=True)
-    return time.perf_counter() - start, result.returncode
 
 
 def kind(record):
@@ -49,11 +43,11 @@ if __name__ == "__main__":
     for file in sys.argv[2:]:
         with tempfile.TemporaryDirectory() as folder:
             path = str(Path(folder) / "ledger.db")
-            searching, _ = timed("check", file, "--timeout", sys.argv[1], "--ledger", path)
-            auditing, status = timed("audit", path)
+            searching = timed_command("check", file, "--timeout", sys.argv[1], "--ledger", path, "--jobs", 1).wall
+            auditing = timed_command("audit", path, "--jobs", 1).wall
             records = lakatos.status(ledger=path)
             searching -= sum(record.seconds for record in records if record.status == "open")
-            print(f"{Path(file).name}: check {searching:.1f} s, audit {auditing:.1f} s with exit status {status}")
+            print(f"{Path(file).name}: check {searching:.1f} s, audit {auditing:.1f} s")
             settled = [record for record in records if record.status != "open"]
             for name, (count, whole, winner, again) in sorted(by_kind(path, settled, 30).items()):
                 ratios = f"{whole / again:.1f} times as fast as the search, {winner / again:.1f} as its last stage"

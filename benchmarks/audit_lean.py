@@ -1,17 +1,16 @@
 """The time to audit a lake project, beside the time to build it.
 
-python benchmarks/audit_lean.py [--theorems 2000] [--modules 20] [--jobs N]
+python -m benchmarks.audit_lean [--theorems 2000] [--modules 20] [--jobs N]
 """
 
 import argparse
 import random
-import resource
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
 import lakatos
+from benchmarks.clock import timed
 from lakatos.lean.toolchain import Toolchain
 
 SHAPES = [
@@ -36,14 +35,6 @@ def write_project(folder, theorems, modules):
             shape = rng.choice(FAULTS if place % 100 == 99 else SHAPES)
             lines.append(f"theorem t{place} {shape.format(i=place + 1, j=rng.randint(1, 99))}")
         (folder / "Big" / f"M{module}.lean").write_text("\n".join(lines))
-
-
-def timed(work):
-    def cpu():
-        return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-
-    start, used = time.perf_counter(), cpu()
-    return work(), time.perf_counter() - start, cpu() - used
 
 
 def main():

@@ -1,6 +1,6 @@
 """Counts the statements of some files that the whole chain settles, beside Z3 alone with the same time.
 
-python benchmarks/cases.py TIMEOUT FILE.conj...
+python -m benchmarks.cases TIMEOUT FILE.conj...
 """
 
 import sys

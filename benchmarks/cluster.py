@@ -1,6 +1,6 @@
 """What a statement costs the main process, which alone writes the ledger: on a Dask cluster, and on local workers.
 
-    python benchmarks/cluster.py [--statements 300] [--workers 2]
+    python -m benchmarks.cluster [--statements 300] [--workers 2]
 
 The cluster is on loopback. Z3 proves each statement at once, so nearly all of the time is overhead.
 """

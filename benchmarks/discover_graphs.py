@@ -1,6 +1,6 @@
 """How sound and how sharp the bounds from `discover graphs` are, on fresh graphs of 8 to 16 vertices.
 
-    python benchmarks/discover_graphs.py [--budget 30] [--seed 0] [--graphs 3000]
+    python -m benchmarks.discover_graphs [--budget 30] [--seed 0] [--graphs 3000]
 
 A statement is false if one of the graphs refutes it. A graph is determined if the sound statements leave the target
 exactly one value. One set of graphs is drawn by networkx, and one by our own samplers, which favour structure.

@@ -1,6 +1,6 @@
 """`discover` on a table of graph invariants against TxGraffiti, and on large tables with and without a planted law.
 
-    python benchmarks/discover_table.py [TABLE.csv PYTHON]
+    python -m benchmarks.discover_table [TABLE.csv PYTHON]
 
 PYTHON is an interpreter that has txgraffiti 0.4.1. Times are CPU seconds, without imports.
 """
@@ -9,13 +9,13 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from discover_graphs import TARGETS, fresh_graphs, measured
 
+from benchmarks.clock import timed
+from benchmarks.discover_graphs import TARGETS, fresh_graphs, measured
 from lakatos import discover
 from lakatos.domains.loading import load_world
 from lakatos.generators.sample import Sample
@@ -26,9 +26,9 @@ from lakatos.verifiers.numeric.vectorised import FALSE, TRUE
 ROWS = 100_000
 
 
-def timed(subject, **options):
-    start = time.process_time()
-    return discover(subject, ledger=None, **options), time.process_time() - start
+def discovered(subject, **options):
+    found, _, cpu = timed(discover, subject, ledger=None, **options)
+    return found, cpu
 
 
 def determined(table, target, found):
@@ -48,7 +48,7 @@ def against_peer(table, python):
         command = [python, Path(__file__).with_name("txgraffiti_peer.py"), table, fresh, *TARGETS]
         lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     for target, peer in zip(TARGETS, map(json.loads, lines)):
-        found, seconds = timed(table, target=target)
+        found, seconds = discovered(table, target=target)
         print(f"{target}: {len(found)} statements determine {determined(table, target, found):.0%} in {seconds:.2f} s")
         print(f"  TxGraffiti: {peer['statements']} determine {peer['table']:.0%} in {peer['seconds']:.2f} s;", end=" ")
         print(f"{peer['seconds'] / seconds:.1f} times as long")
@@ -59,7 +59,7 @@ def planted():
     rng = np.random.default_rng(0)
     noise = pd.DataFrame({f"c{i}": rng.integers(1, 1000, ROWS) for i in range(30)})
     for name, table in (("noise", noise), ("planted", noise.assign(c29=3 * noise.c3 * noise.c7 + 2 * noise.c11 - 17))):
-        found, seconds = timed(table, budget=60)
+        found, seconds = discovered(table, budget=60)
         print(f"{name}: {[record.statement for record in found]} in {seconds:.1f} s")
 
 

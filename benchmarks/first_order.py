@@ -1,6 +1,6 @@
 """`prove` against plain E on a library in MPTP2078's form, at the same CPU time a goal.
 
-    python benchmarks/first_order.py FOLDER [PART...]
+    python -m benchmarks.first_order FOLDER [PART...]
 
 FOLDER holds formulas.p and problems.txt (each theorem with its premises). A ledger is filled from one quarter of the
 theorems, and the goals are drawn from another. Every run starts from a copy of that ledger.

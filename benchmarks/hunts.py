@@ -1,7 +1,7 @@
 """How many false statements about graphs the chain refutes, with the hunt and without it.
 
-    python benchmarks/hunts.py FILE.conj --timeout 60
-    python benchmarks/hunts.py FILE.conj --timeout 10 --model
+    python -m benchmarks.hunts FILE.conj --timeout 60
+    python -m benchmarks.hunts FILE.conj --timeout 10 --model
 
 With --model it compares, in one process and at equal time, annealing from PatternBoost's samples with annealing alone.
 """

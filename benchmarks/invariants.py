@@ -1,6 +1,6 @@
 """Graph invariants against graphcalc, on the same connected graphs, by CPU time (graphcalc's solver included).
 
-    python benchmarks/invariants.py [--graphs 40] [--orders 8 16] [--file GRAPHS.g6]
+    python -m benchmarks.invariants [--graphs 40] [--orders 8 16] [--file GRAPHS.g6]
 
 Every value is compared. Ours are computed for 20 copies of the list in one call, as a search would, after compiling.
 Packing the graphs into one array serves every invariant, and counts once, in the total.
@@ -8,14 +8,13 @@ Packing the graphs into one array serves every invariant, and counts once, in th
 
 import argparse
 import math
-import resource
-import time
 import warnings
 
 import graphcalc.graphs as graphcalc
 import networkx as nx
 import numpy as np
 
+from benchmarks.clock import cpu_seconds
 from lakatos.domains.graphs import kernels
 from lakatos.domains.graphs.algorithms.structure import connected
 from lakatos.domains.graphs.domain import read_graphs
@@ -25,11 +24,6 @@ from lakatos.domains.registry import builtin_world
 
 ROUNDS = 20
 THEIR_NAMES = {"energy": "adjacency_graph_energy"}
-
-
-def cpu_seconds():
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def main():

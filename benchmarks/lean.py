@@ -1,6 +1,6 @@
 """Counts the verdicts that Lean's kernel checks, beside those that its own tactics close on the same theorems.
 
-python benchmarks/lean.py TIMEOUT FILE.conj...
+python -m benchmarks.lean TIMEOUT FILE.conj...
 """
 
 import statistics

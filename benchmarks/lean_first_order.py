@@ -1,6 +1,6 @@
 """The share of E's proofs that Lean's kernel checks, beside Lean's `grind` on the same theorems.
 
-python benchmarks/lean_first_order.py LIBRARY.p GOALS.txt [--every 8] [--offset 0] [--search 1] [--control 5]
+python -m benchmarks.lean_first_order LIBRARY.p GOALS.txt [--every 8] [--offset 0] [--search 1] [--control 5]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """The Lean goals that `check` closes, beside those that `omega`, `decide` or `grind` closes alone in the same time.
 
-python benchmarks/lean_goals.py FILE.conj... [--timeout 10] [--every 1] [--keep FOLDER]
+python -m benchmarks.lean_goals FILE.conj... [--timeout 10] [--every 1] [--keep FOLDER]
 """
 
 import argparse
@@ -10,9 +10,8 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from lean_goals_writing import PREAMBLE, NotInCoreLean, theorem
-
 import lakatos
+from benchmarks.lean_goals_writing import PREAMBLE, NotInCoreLean, theorem
 from lakatos.domains.registry import builtin_world
 from lakatos.language.reader import read_statements
 from lakatos.lean.goals.files import GoalFile, Rejected, laid_out

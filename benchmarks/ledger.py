@@ -1,6 +1,6 @@
 """`lakatos status` on a large ledger, against the same command on a ledger of one statement; and the writer's rate.
 
-    python benchmarks/ledger.py FOLDER [--statements 1000000]
+    python -m benchmarks.ledger FOLDER [--statements 1000000]
 
 The large ledger is made once in FOLDER, by direct inserts, so the first `status` on it has to build its index.
 Of every 100 statements 90 are falsified, 5 open, 4 proved, and one is proved from an open one.
@@ -10,14 +10,12 @@ Measuring the writer adds about 7,000 more on each run.
 import argparse
 import hashlib
 import json
-import resource
 import sqlite3
-import subprocess
-import sys
 import time
 from contextlib import closing
 from pathlib import Path
 
+from benchmarks.clock import timed_command
 from lakatos.kernel.evidence import Claim, Evidence
 from lakatos.ledger.entries import Entry
 from lakatos.ledger.records import counts, records_of
@@ -53,13 +51,7 @@ def build(path, size):
 
 def status(path):
     """Wall and CPU seconds."""
-
-    def clocks():
-        return time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    before = clocks()
-    subprocess.run([sys.executable, "-m", "lakatos", "status", "--ledger", path], check=True, capture_output=True)
-    return [after - start for after, start in zip(clocks(), before)]
+    return timed_command("status", "--ledger", path)[1:]
 
 
 def writing_rate(ledger, batch, batches):

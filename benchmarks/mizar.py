@@ -1,6 +1,6 @@
 """How much of a ledger Mizar's verifier accepts: with our proofs, and as a control with none.
 
-Usage: python benchmarks/mizar.py LEDGER [SECONDS]. It needs Mizar, and adds Mizar's evidence to the ledger.
+Usage: python -m benchmarks.mizar LEDGER [SECONDS]. It needs Mizar, and adds Mizar's evidence to the ledger.
 """
 
 import sys

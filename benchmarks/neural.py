@@ -1,7 +1,7 @@
 """A trained model against an n-gram model and random mutation, on a library in MPTP2078's form.
 
     lakatos train FOLDER/formulas.p FOLDER/problems.txt --out MODEL
-    python benchmarks/neural.py FOLDER MODEL [PART...]
+    python -m benchmarks.neural FOLDER MODEL [PART...]
 
 The controls learn from what the model was trained on, and get the same provers and the same time.
 """

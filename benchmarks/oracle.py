@@ -1,6 +1,6 @@
 """The geometric oracle against the plain one and against random coefficients, with the same CPU time for each.
 
-    python benchmarks/oracle.py [SECONDS]
+    python -m benchmarks.oracle [SECONDS]
 
 For each subject: the candidates tried, the distinct inequalities that hold on the data, and the share of wrong values
 that the best of them reject. Each figure is the mean over the subject's spaces and three seeds.

@@ -1,4 +1,4 @@
-"""The figures of docs/probe.md: `python benchmarks/probe.py speed | planted | shuffled | CASE...`."""
+"""The figures of docs/probe.md: `python -m benchmarks.probe speed | planted | shuffled | CASE...`."""
 
 import argparse
 import random

@@ -1,25 +1,22 @@
 """Times `report` beside `status --json`, which reads the same ledger, and then the page in Chromium.
 
-python benchmarks/report.py alike|varied|LEDGER [COUNT]
+python -m benchmarks.report alike|varied|LEDGER [COUNT]
 
 `alike` makes a ledger whose statements have twenty shapes, and `varied` one in which nearly all shapes differ.
 """
 
-import os
 import random
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.clock import timed_command
 from lakatos.kernel.evidence import EXACT, Claim, Evidence
 from lakatos.language.normal_form import digest
 from lakatos.ledger.entries import Entry
 from lakatos.ledger.store import Ledger
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from browser import chromium
+from tests.browser import chromium
 
 FACTORS = ["a", "b", "a^{}", "b^{}", "sqrt(a + {})", "primepi(b + {})", "gcd(a, {})", "(a + b)", "floor(a/{})"]
 ACTIONS = {
@@ -49,12 +46,6 @@ def make(path, kind, count):
         ledger.add(batch)
 
 
-def processor_seconds(*arguments):
-    before = sum(os.times()[2:4])
-    subprocess.run([sys.executable, "-m", "lakatos", *map(str, arguments)], stdout=subprocess.DEVNULL, check=True)
-    return sum(os.times()[2:4]) - before
-
-
 def in_browser(page):
     with chromium() as browser:
         start = time.perf_counter()
@@ -71,8 +62,8 @@ if __name__ == "__main__":
         if source in ("alike", "varied"):
             make(Path(folder) / "ledger.db", source, int(sys.argv[2]) if sys.argv[2:] else 100_000)
             source = Path(folder) / "ledger.db"
-        listing = processor_seconds("status", "--json", "--ledger", source)
-        writing = processor_seconds("report", page, "--ledger", source)
+        listing = timed_command("status", "--json", "--ledger", source).cpu
+        writing = timed_command("report", page, "--ledger", source).cpu
         print(f"report: {writing:.1f} s of CPU, {writing / listing:.1f} times status --json ({listing:.1f} s)")
         print(f"{page.stat().st_size / 1e6:.0f} MB")
         in_browser(page)

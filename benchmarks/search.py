@@ -1,18 +1,16 @@
 """Times `lakatos search` to a score, or compares its methods at equal time.
 
-    python benchmarks/search.py no-square 33:96 40:127 --budget 120 --seeds 3
-    python benchmarks/search.py no-isosceles 64 --budget 30 --seeds 3 --methods local patternboost auto
+    python -m benchmarks.search no-square 33:96 40:127 --budget 120 --seeds 3
+    python -m benchmarks.search no-isosceles 64 --budget 30 --seeds 3 --methods local patternboost auto
 
 A case is a size, or SIZE:SCORE to stop at that score. Times include starting the command.
 """
 
 import argparse
 import json
-import resource
-import subprocess
-import sys
 import tempfile
-import time
+
+from benchmarks.clock import timed_command
 
 
 def run(problem, case, method, seed, options):
@@ -20,12 +18,9 @@ def run(problem, case, method, seed, options):
     arguments = [problem, "--size", size, "--method", method, "--seed", seed, "--budget", options.budget, "--json"]
     arguments += ["--target", target] * bool(target) + ["--jobs", options.jobs] * bool(options.jobs)
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "lakatos", "search", *map(str, arguments), "--ledger", f"{folder}/ledger.db"]
-        start, used = time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-        found = json.loads(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
-        used = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - used
-    by_model = "*" * ("model" in found["found_by"])
-    return f"{found['score']}{by_model} in {time.monotonic() - start:.1f} s ({used:.1f} CPU)"
+        output, wall, cpu = timed_command("search", *arguments, "--ledger", f"{folder}/ledger.db")
+    found = json.loads(output)
+    return f"{found['score']}{'*' * ('model' in found['found_by'])} in {wall:.1f} s ({cpu:.1f} CPU)"
 
 
 def main():

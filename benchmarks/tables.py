@@ -1,26 +1,21 @@
 """Loading and screening a large table, against `pandas.read_csv` on the same file, by CPU time.
 
-    python benchmarks/tables.py [--rows 100000] [--columns 30] [--statements 200]
+    python -m benchmarks.tables [--rows 100000] [--columns 30] [--statements 200]
 
 The table has integers, full floats and rounded decimals. A rounded law is planted in it, and broken in one row.
 """
 
 import argparse
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.clock import timed
 from lakatos.domains.loading import load_world
 from lakatos.language.reader import read_statement
 from lakatos.verifiers.numeric.search import quick_witness
-
-
-def timed(work):
-    start = time.process_time()
-    return work(), time.process_time() - start
 
 
 def main():
@@ -37,18 +32,18 @@ def main():
 
     with tempfile.TemporaryDirectory() as folder:
         frame.to_csv(file := Path(folder, "table.csv"), index=False)
-        _, peer = timed(lambda: pd.read_csv(file))
-        world, loading = timed(lambda: load_world(file))
+        peer = timed(pd.read_csv, file).cpu
+        world, _, loading = timed(load_world, file)
         print(f"{file.stat().st_size >> 20} MB: loaded in {loading:.2f} s, {loading / peer:.1f} times pandas's time")
 
     def screen(text):
         return quick_witness(read_statement(f"forall r in Row: {text}", world).goal, world, 0)
 
-    witness, seconds = timed(lambda: screen("y(r) = x1(r)*x2(r)/x0(r)"))
+    witness, _, seconds = timed(screen, "y(r) = x1(r)*x2(r)/x0(r)")
     print(f"the law fails at {witness} (planted on line {faulty + 2}): {seconds:.2f} s")
     # These hold, so each is evaluated at every row.
     bounds = [f"x{a}(r) <= x{b}(r)*x{c}(r) + 1000" for a, b, c in rng.integers(count, size=(options.statements, 3))]
-    refuted, seconds = timed(lambda: sum(screen(bound) is not None for bound in bounds))
+    refuted, _, seconds = timed(lambda: sum(screen(bound) is not None for bound in bounds))
     print(f"{len(bounds)} true bounds screened in {seconds:.2f} s; {refuted} refuted")
     return int(refuted > 0 or witness != {"r": faulty + 2})
 
