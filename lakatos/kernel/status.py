@@ -6,7 +6,9 @@ falsified, and proves nothing if it rests on itself.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -45,7 +47,6 @@ class Verdict:
 class _Support(NamedTuple):
     """All that a piece of evidence rests on, itself included, as far as that is proved or trusted."""
 
-    keys: set[str]
     proofs: list[Evidence]
     trusted: list[str]
 
@@ -55,25 +56,37 @@ _OPEN = Verdict(Status.OPEN)
 
 
 class Judge:
-    """Verdicts over one state of a ledger. `trusted` holds the keys of facts that count as citations."""
+    """Verdicts over one state of a ledger. `trusted` holds the keys of facts that count as citations.
+
+    It remembers nothing, so no verdict depends on what was asked before.
+    """
 
     def __init__(self, evidence_of: Callable[[str], Sequence[Evidence]], trusted: Collection[str] = ()):
         self.evidence_of, self.trusted = evidence_of, trusted
-        self._established: dict[str, Evidence] = {}
-        """For each statement known never to be false, a proof from statements that were established before it."""
-        self._visited: set[str] = set()
 
     def verdict(self, key: str, evidence: Sequence[Evidence] | None = None) -> Verdict:
         """The verdict on a statement, from all its evidence or from the part that is given."""
         evidence = self.evidence_of(key) if evidence is None else evidence
         if not evidence:
             return _OPEN
-        if any(item.assumes for item in evidence):
-            self._establish(key)
-        elif all(item.claim is Claim.FALSE and item.checker == EXACT for item in evidence):
+        if all(item.claim is Claim.FALSE and item.checker == EXACT and not item.assumes for item in evidence):
             best = min(evidence, key=_preference)  # By far the commonest case, so it is spared the rest.
             return Verdict(Status.FALSIFIED, (best,), (EXACT,), best.cites)
-        firm = [item for item in evidence if self._is_firm(key, item)]
+        return _Case(self, key, evidence).verdict()
+
+
+class _Case:
+    """One statement's evidence, and what can be established without that statement."""
+
+    def __init__(self, judge: Judge, key: str, evidence: Sequence[Evidence]):
+        self.evidence_of, self.key, self.evidence = judge.evidence_of, key, evidence
+        assumed = self._reachable(other for item in evidence for other in item.assumes)
+        usable = [other for other in assumed if other != key and not self._is_refuted(other)]
+        self.established = _least_fixed_point({other: self.evidence_of(other) for other in usable}, judge.trusted)
+
+    def verdict(self) -> Verdict:
+        evidence = self.evidence
+        firm = [item for item in evidence if not self._unproved(item)]
         against = [item for item in firm if item.claim is Claim.FALSE]
         # A counterexample outweighs a proof from a fact that was only taken on trust.
         in_favour = [
@@ -95,7 +108,7 @@ class Judge:
             if defined:
                 return self._conclude(Status.PROVED, [in_favour, defined])
             return self._conclude(Status.CONDITIONAL, [in_favour], only_where_defined=True)
-        resting = [item for item in evidence if item.claim in _NEVER_FALSE and self._is_alive(key, item)]
+        resting = [item for item in evidence if item.claim in _NEVER_FALSE and self._is_alive(item)]
         if not resting:
             return _OPEN
         best = min(resting, key=lambda item: len(self._unproved(item)))
@@ -104,19 +117,12 @@ class Judge:
     def _is_refuted(self, key: str) -> bool:
         return any(item.claim is Claim.FALSE for item in self.evidence_of(key))
 
-    def _counts(self, key: str) -> bool:
-        return (key in self.trusted or key in self._established) and not self._is_refuted(key)
-
     def _unproved(self, item: Evidence) -> list[str]:
-        return [key for key in item.assumes if not self._counts(key)]
+        return [key for key in item.assumes if key not in self.established]
 
-    def _is_firm(self, key: str, item: Evidence) -> bool:
-        """Whether all that the evidence assumes is proved, and proved without this statement."""
-        return not item.assumes or (not self._unproved(item) and key not in self._support(item).keys)
-
-    def _is_alive(self, key: str, item: Evidence) -> bool:
-        pending = self._unproved(item)
-        return bool(pending) and not any(map(self._is_refuted, item.assumes)) and key not in self._reachable(pending)
+    def _is_alive(self, item: Evidence) -> bool:
+        """Whether what it still needs is neither refuted nor derived from this statement."""
+        return not any(map(self._is_refuted, item.assumes)) and self.key not in self._reachable(self._unproved(item))
 
     def _reachable(self, keys: Iterable[str]) -> list[str]:
         found = list(dict.fromkeys(keys))
@@ -124,31 +130,20 @@ class Judge:
         for key in found:
             new = {other for item in self.evidence_of(key) for other in item.assumes} - seen
             seen |= new
-            found += sorted(new)
+            found += new
         return found
 
-    def _establish(self, key: str) -> None:
-        waiting = [other for other in reversed(self._reachable([key])) if other not in self._visited]
-        self._visited.update(waiting)
-        progress = True
-        while progress:
-            progress = False
-            for other in waiting:
-                proofs = [e for e in self.evidence_of(other) if e.claim in _NEVER_FALSE and not self._unproved(e)]
-                if proofs and other not in self._established:
-                    self._established[other], progress = min(proofs, key=_preference), True
-
     def _support(self, item: Evidence) -> _Support:
-        keys, support, trusted = set[str](), [item], []
-        for proof in support:
+        seen, support = set[str](), _Support([item], [])
+        for proof in support.proofs:
             for key in proof.assumes:
-                if key not in keys and self._counts(key):
-                    keys.add(key)
-                    if key in self._established:
-                        support.append(self._established[key])
+                if key in self.established and key not in seen:
+                    seen.add(key)
+                    if lemma := self.established[key]:
+                        support.proofs.append(lemma)
                     else:
-                        trusted.append(key)
-        return _Support(keys, support, trusted)
+                        support.trusted.append(key)
+        return support
 
     def _conclude(self, status: Status, parts: list[list[Evidence]], only_where_defined: bool = False) -> Verdict:
         """Each part is a claim that the status needs, as the list of the evidence for it."""
@@ -174,6 +169,39 @@ class Judge:
             tuple(dict.fromkeys(key for item in basis for key in self._unproved(item))),
             only_where_defined,
         )
+
+
+def _least_fixed_point(
+    ledger: Mapping[str, Sequence[Evidence]], trusted: Collection[str]
+) -> dict[str, Evidence | None]:
+    """The statements that are never false, each with a proof from those before it, or with None if it is trusted.
+
+    The best proof that is ready goes first, and trust is called on only when none is.
+    """
+    established: dict[str, Evidence | None] = {}
+    ready: list[tuple[object, str, int]] = []
+    waiting = defaultdict[str, list[tuple[str, int]]](list)
+
+    def offer(key: str, place: int) -> None:
+        proof = ledger[key][place]
+        if missing := [other for other in proof.assumes if other not in established]:
+            waiting[missing[0]].append((key, place))
+        elif proof.claim in _NEVER_FALSE:
+            heapq.heappush(ready, (_preference(proof), key, place))
+
+    for key, evidence in ledger.items():
+        for place in range(len(evidence)):
+            offer(key, place)
+    on_trust = sorted(key for key in ledger if key in trusted)
+    while ready or on_trust:
+        if ready:
+            _, key, place = heapq.heappop(ready)
+            established.setdefault(key, ledger[key][place])
+        else:
+            established.setdefault(key := on_trust.pop(), None)
+        for offered in waiting.pop(key, ()):
+            offer(*offered)
+    return established
 
 
 def _preference(item: Evidence) -> tuple[bool, int, int, bool]:

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from lakatos.kernel.evidence import Claim, Evidence
@@ -60,3 +62,43 @@ def test_trust_ends_where_a_counterexample_begins():
 def test_only_empty_hypotheses_count_as_true():
     assert verdict(a=[proof(claim=Claim.NO_CASE)]).is_true
     assert not verdict(a=[proof(claim=Claim.NOWHERE_DEFINED)]).is_true
+
+
+def test_a_circle_does_not_hide_that_a_fact_was_only_trusted():
+    circle = {"b": [proof("c")], "c": [proof("b")]}
+    assert verdict(["b"], a=[proof("b")], **circle).trusted == ("b",)
+    assert verdict(["b"], a=[proof("b"), AGAINST], **circle).status == "falsified"
+
+
+def test_trust_is_named_only_if_it_is_needed():
+    found = verdict(["t"], a=[proof("b")], b=[proof("t"), proof("c", "d")], c=[proof()], d=[proof()])
+    assert (found.status, found.trusted) == ("proved", ())
+
+
+def provable(ledger, trusted):
+    """The least fixed point, by brute force."""
+    sound = {key: evidence for key, evidence in ledger.items() if AGAINST not in evidence}
+    found = set(trusted) & set(sound)
+    for _ in ledger:
+        found |= {key for key, evidence in sound.items() if any(found.issuperset(item.assumes) for item in evidence)}
+    return found
+
+
+def test_verdicts_are_the_least_fixed_point_in_whatever_order_they_are_asked():
+    rng, keys, seen = random.Random(9), list("abcdef"), set()
+
+    def item():
+        assumes = rng.sample(keys, rng.choice([0, 1, 1, 1, 1, 2]))
+        return AGAINST if rng.random() < 0.05 else proof(*assumes, checker=rng.choice(["exact", "z3"]))
+
+    for _ in range(500):
+        ledger = {key: [item() for _ in range(rng.randint(0, 3))] for key in keys}
+        trusted = rng.sample(keys, rng.choice([0, 0, 1, 2]))
+        shared = Judge(ledger.get, trusted)
+        for key in rng.sample(keys, len(keys)):
+            found = shared.verdict(key)
+            assert found == Judge(ledger.get, trusted).verdict(key)
+            assert (found.status == "proved") == (key in provable(ledger, set(trusted) - {key})), (key, ledger)
+            assert found.status != "proved" or key in provable(ledger, found.trusted)
+            seen.add(found.status)
+    assert seen == {"proved", "conditional", "open", "falsified", "conflict"}
