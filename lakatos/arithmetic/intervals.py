@@ -84,12 +84,11 @@ class Interval(NamedTuple):
 
     def power(self, n: int) -> Interval:
         """For n >= 0."""
-        if n == 0 or any(not isinstance(x, float) and reals.bits(x) * n > 64 * _POINT_BITS for x, _ in self.ends):
-            return (
-                Interval(0 if n % 2 == 0 or self.low >= 0 else -math.inf, nonzero=0 not in self.signs)
-                if n
-                else point(1)
-            )
+        if n == 0:
+            return point(1)
+        # An infinite end has a size too: as a float, a huge exponent would lose its parity.
+        if any((1 if isinstance(x, float) else reals.bits(x)) * n > 64 * _POINT_BITS for x, _ in self.ends):
+            return Interval(0 if n % 2 == 0 or self.low >= 0 else -math.inf, nonzero=0 not in self.signs)
         corners: list[tuple[End, bool]] = [(x**n, is_open) for x, is_open in self.ends]
         return _spanning(corners + [(0, False)] * (self.low < 0 < self.high), 0 not in self.signs)
 

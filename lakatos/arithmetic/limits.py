@@ -72,6 +72,11 @@ def citations() -> Iterator[set[str]]:
         _allowance.cited = outer
 
 
+def cited_so_far() -> set[str] | None:
+    """The set that the innermost `citations` is filling."""
+    return _allowance.cited
+
+
 def cite(name: str) -> None:
     if _allowance.cited is None:
         raise Undecided("it is known only from published bounds")

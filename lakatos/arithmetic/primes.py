@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from functools import lru_cache
 
 import numpy as np
@@ -92,22 +93,22 @@ def next_prime(n: int) -> int:
 @lru_cache(maxsize=2**12)
 def factorisation(n: int) -> tuple[tuple[int, int], ...]:
     """The primes of a positive integer, with their exponents."""
-    factors = []
+    counts = Counter[int]()
     check_size(min(n.bit_length(), _MAX_TESTED_BITS) * 200)
     if n.bit_length() > _MAX_FACTORED_BITS:
         for p in primes_up_to(2).tolist():
-            count = 0
             while n % p == 0:
                 check_time()
-                n, count = n // p, count + 1
-            factors += [(p, count)] if count else []
+                n //= p
+                counts[p] += 1
     if n.bit_length() <= _MAX_FACTORED_BITS:
-        factors += sorted((int(p), int(count)) for p, count in fmpz(n).factor())
+        for p, count in fmpz(n).factor():  # FLINT may list a large prime more than once.
+            counts[int(p)] += int(count)
     elif is_prime(n):
-        factors.append((n, 1))
+        counts[n] = 1
     else:
         raise Undecided(f"numbers are factored only up to {_MAX_FACTORED_BITS} bits")
-    return tuple(factors)
+    return tuple(sorted(counts.items()))
 
 
 def divisors(n: int) -> list[int]:

@@ -6,7 +6,7 @@ import math
 from fractions import Fraction
 
 from lakatos.arithmetic import primes
-from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, within
+from lakatos.arithmetic.limits import OutOfTime, Undecided, Undefined, citations, within
 from lakatos.arithmetic.polynomials import Ring, as_root, atoms_of, coefficients, divisors_in, is_arithmetic
 from lakatos.arithmetic.reals import Real
 from lakatos.kernel.evaluation import evaluate
@@ -90,16 +90,19 @@ def _renamed(term: Bind) -> Bind:
 
 
 def _value(term: Term) -> Term | None:
+    """Of a closed term, if it needs no citation: the canonical form outlives the proof that would name one."""
+    if not (term.sort.is_number or term.sort is BOOL):
+        return None
     try:
-        with within(math.inf, _EVALUATED_BITS):
-            value = evaluate(term) if term.sort.is_number or term.sort is BOOL else None
+        with within(math.inf, _EVALUATED_BITS), citations() as cited:
+            value = evaluate(term)
     except OutOfTime:
         raise
     except (Undefined, Undecided):
         return None
-    if term.sort is BOOL:
-        return ops.TRUE if value else ops.FALSE
-    return None if value is None or isinstance(value, Real) else ops.number(value)
+    if cited or isinstance(value, Real):
+        return None
+    return (ops.TRUE if value else ops.FALSE) if term.sort is BOOL else ops.number(value)
 
 
 def _split_power(base: Rational, exponent: Term) -> Term | None:

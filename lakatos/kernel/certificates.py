@@ -7,6 +7,7 @@ that bring in knowledge, are here; those that compute are under `rules`.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -14,14 +15,13 @@ from lakatos.arithmetic.limits import Undefined, check_time, citations, cite
 from lakatos.domains.general_facts import GENERAL_FACTS
 from lakatos.errors import InputError
 from lakatos.kernel.canonical import canonical, negated
-from lakatos.kernel.classical import fits, instance, summand, unfolding
+from lakatos.kernel.classical import admissible, fits, instance, plain, summand, unfolding
 from lakatos.kernel.context import Context, Rejected
 from lakatos.kernel.evaluation import evaluate
 from lakatos.kernel.obligations import world_of
 from lakatos.kernel.rules import algebra, boxes, periods
 from lakatos.kernel.rules.calculus import derivative
 from lakatos.language import operators as ops
-from lakatos.language.definedness import belongs
 from lakatos.language.definitions import TooLarge
 from lakatos.language.sorts import BOOL, INT, REAL
 from lakatos.language.statements import Goal, Statement
@@ -99,20 +99,18 @@ class Checker:
 
     def _have(self, context: Context, step: Step) -> None:
         """A `formula` holds because its negation is refuted by `steps`. This is also how cases are split."""
-        formula = context.read(step["formula"])
+        formula = _formula(context.read(step["formula"]))
         self._show(context, formula, step["steps"])
         context.assume(formula)
 
     def _show(
         self, context: Context, formula: Term, steps: Sequence[Step], new: Var | None = None, given: Term = ops.TRUE
     ) -> None:
-        if formula.sort is not BOOL:
-            raise Rejected("not a formula")
         self.refute(supposing(context, formula, new, given), steps)
 
     def _lemma(self, context: Context, step: Step) -> None:
         """A `statement` with a proof of its own, which later steps may `use` by `name`."""
-        goal = Goal.of(context.statement.term(step["statement"]))
+        goal = Goal.of(_formula(context.statement.term(step["statement"])))
         self.refute(Context(context.statement, goal), step["steps"])
         context.facts[step["name"]] = goal
 
@@ -151,6 +149,12 @@ class Checker:
         context.is_closed = self.solver is not None and self.solver([*context.literals, *context.clauses])
 
 
+def _formula(term: Term) -> Term:
+    if term.sort is not BOOL:
+        raise Rejected("not a formula")
+    return term
+
+
 def supposing(context: Context, false: Term, new: Var | None = None, given: Term = ops.TRUE) -> Context:
     """The context in which a formula is refuted, perhaps at a new variable of which something is given."""
     inner = context.copy()
@@ -166,20 +170,13 @@ def _example(context: Context, step: Step) -> None:
     if formula not in context.literals:
         raise Rejected("the formula is not known")
     for value in map(context.read, step["values"]):
-        if not (
-            isinstance(formula, Bind)
-            and formula.kind == "forall"
-            and not formula.domain
-            and fits(value, formula.variables[0])
-        ):
-            raise Rejected("a value is not for a universal variable of its sort")
-        inside, body = (
-            belongs(value, formula.variables[0].sort),
-            substitute(formula.body, {formula.variables[0]: value}),
-        )
-        if not context.decide(canonical(inside)):
-            raise Rejected("a value may be negative")
-        formula = body
+        match formula:
+            case Bind("forall", (variable,), None, body) if fits(value, variable):
+                if not context.decide(canonical(plain(admissible(value, variable, body)))):
+                    raise Rejected("a value may be negative or undefined")
+                formula = substitute(body, {variable: value})
+            case _:
+                raise Rejected("a value is not for a universal variable of its sort")
     context.assume(formula)
 
 
@@ -190,9 +187,7 @@ def _unfold(context: Context, step: Step) -> None:
 def _induction(context: Context, step: Step) -> None:
     """Of all counterexamples, take one with the least `variable`: the goal holds wherever that is smaller."""
     goal, n = context.goal, context.variables[step["variable"]]
-    if not (context.is_at_start and n in goal.variables and n.sort.is_whole) or isinstance(
-        context.ranges.of(n).low, float
-    ):
+    if not (context.is_at_start and n in goal.variables and n.sort.is_whole and context.ranges.of(n).low > -math.inf):
         raise Rejected("induction comes before all but lemmas, on an integer with a lower bound")
     taken = set(context.variables)
     others = {variable: fresh(variable.name, variable.sort, taken) for variable in goal.variables}
@@ -237,9 +232,5 @@ def mean_value(context: Context, step: Step) -> tuple[Var, Term, Term, Term]:
     slope = derivative(function, x, needs)
     change = ops.SUB(substitute(function, {x: high}), substitute(function, {x: low}))
     closed, inside = (ops.all_of(ops.compare(low, less, x), ops.compare(x, less, high)) for less in ("<=", "<"))
-    return (
-        x,
-        closed,
-        ops.all_of(*needs),
-        ops.all_of(inside, ops.compare(change, "=", ops.MUL(ops.SUB(high, low), slope))),
-    )
+    conclusion = ops.all_of(inside, ops.compare(change, "=", ops.MUL(ops.SUB(high, low), slope)))
+    return x, closed, ops.all_of(*needs), conclusion

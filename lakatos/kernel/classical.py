@@ -54,10 +54,23 @@ def counterexample(goal: Goal) -> Term:
 
 
 def instance(fact: Goal, values: Mapping[Var, Term]) -> Term:
-    """True if the fact is never false. A value that might lie outside its variable's sort is guarded."""
+    """True if the fact is never false."""
     assert all(fits(values[variable], variable) for variable in fact.variables)
-    guards = ops.all_of(*(belongs(values[variable], variable.sort) for variable in fact.variables))
+    guards = ops.all_of(*(admissible(values[variable], variable, fact.body) for variable in fact.variables))
     return never_false(ops.implication(guards, substitute(fact.body, values)))
+
+
+def admissible(value: Term, variable: Var, formula: Term) -> Term:
+    """When a formula that is never false at any value of the variable is not false at this term.
+
+    An undefined term makes nothing false that every value spares, unless the formula can ask whether it is defined.
+    """
+    return ops.all_of(belongs(value, variable.sort), defined(value) if _tests_definedness(formula) else ops.TRUE)
+
+
+@per_term
+def _tests_definedness(term: Term) -> bool:
+    return (isinstance(term, App) and term.op == "defined") or any(map(_tests_definedness, term.parts))
 
 
 def fits(term: Term, variable: Var) -> bool:

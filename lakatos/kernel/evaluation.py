@@ -13,7 +13,16 @@ from typing import Any
 
 from lakatos.arithmetic import elementary, reals
 from lakatos.arithmetic.intervals import from_ball
-from lakatos.arithmetic.limits import MAX_BITS, OutOfTime, Undecided, Undefined, check_size, check_time, cite
+from lakatos.arithmetic.limits import (
+    MAX_BITS,
+    OutOfTime,
+    Undecided,
+    Undefined,
+    check_size,
+    check_time,
+    cite,
+    cited_so_far,
+)
 from lakatos.arithmetic.reals import Number, Real
 from lakatos.domains.declarations import Function
 from lakatos.domains.estimates import ESTIMATES, X
@@ -26,12 +35,7 @@ Point = Mapping[Var, Any]
 _Compiled = Callable[[Point], Any]
 _MAX_CALL_DEPTH = 40
 _MAX_REMEMBERED_CALLS = 500_000
-_FEW_NUMBERS: list[reals.Rational] = [
-    0,
-    *(n * s for n in range(1, 13) for s in (1, -1)),
-    Fraction(1, 2),
-    Fraction(-1, 2),
-]
+_FEW_NUMBERS = [0, *(size * side for size in (*range(1, 13), Fraction(1, 2)) for side in (1, -1))]
 
 
 def evaluate(term: Term, point: Point | None = None) -> Any:
@@ -245,6 +249,7 @@ class _Recursion:
     def __init__(self, definition: Definition):
         self.definition, self.depth, self.bits = definition, 0, 0
         self.known: dict[tuple[Any, ...], Any] = {}
+        self.cited: set[str] | None = None
 
     @staticmethod
     def of(definition: Definition) -> _Recursion:
@@ -254,8 +259,11 @@ class _Recursion:
     def __call__(self, *values: Any) -> Any:
         if self.depth:
             return self._value(values)
-        if len(self.known) > _MAX_REMEMBERED_CALLS or self.bits > 100 * MAX_BITS:
+        # A value that rests on published bounds serves only the computation that has cited them.
+        is_stale = self.cited and self.cited is not cited_so_far()
+        if is_stale or len(self.known) > _MAX_REMEMBERED_CALLS or self.bits > 100 * MAX_BITS:
             self.known, self.bits = {}, 0
+        self.cited = cited_so_far()
         pending = [values]
         while True:
             try:

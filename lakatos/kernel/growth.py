@@ -16,10 +16,8 @@ from lakatos.arithmetic import elementary
 from lakatos.arithmetic.intervals import POSITIVE, End, Interval, enclosing, hull, image, point
 from lakatos.domains.estimates import ESTIMATES, Bound, X
 from lakatos.kernel.canonical import canonical
-from lakatos.kernel.classical import plain
 from lakatos.kernel.ranges import Ranges
 from lakatos.language import operators as ops
-from lakatos.language.definedness import requirement
 from lakatos.language.terms import App, Rational, Term, Var, substitute
 
 LEAST_LARGE = 3
@@ -91,9 +89,8 @@ class Growth(Ranges):
     def _size(self, monomial: _Monomial) -> Interval:
         monomial = monomial[: 2 * len(self.large)]
         inverse = _supremum(self.starts, tuple(-e for e in monomial))
-        return Interval(
-            0 if isinstance(inverse, float) else 1 / Fraction(inverse), _supremum(self.starts, monomial)
-        ).meet(POSITIVE)
+        least = 0 if isinstance(inverse, float) else 1 / Fraction(inverse)
+        return Interval(least, _supremum(self.starts, monomial)).meet(POSITIVE)
 
     def _relative(self, value: _Value, monomial: _Monomial) -> Interval:
         if value.monomial == monomial:
@@ -116,11 +113,8 @@ class Growth(Ranges):
                 return self._value(inner)._replace(factor=self._value(inner).factor.negated())
             case App("+" | "-" as op, (left, right)):
                 a, b = self._value(left), self._value(right if op == "+" else ops.NEG(right))
-                largest = (
-                    max(a, b, key=lambda value: self._folded(value).monomial).monomial
-                    if b.factor.signs != {0}
-                    else a.monomial
-                )
+                is_b_larger = b.factor.signs != {0} and self._folded(b).monomial > self._folded(a).monomial
+                largest = b.monomial if is_b_larger else a.monomial
                 return _Value(largest, self._relative(a, largest).plus(self._relative(b, largest)))
             case App("*" | "/" as op, (left, right)):
                 a, b = self._value(left), self._value(right if op == "*" else ops.power(right, -1))
@@ -131,7 +125,7 @@ class Growth(Ranges):
                     return _Value(tuple(e * n for e in monomial), Ranges({X: factor}).of(canonical(ops.power(X, n))))
             case App("log", (inner,)):
                 return self._log(self._value(inner))
-            case App(op, (argument,)) if op in ESTIMATES and self.decide(canonical(plain(requirement(term)))):
+            case App(op, (argument,)) if self.has_estimate(term):
                 return self._between_bounds(op, argument)
         return None
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from fractions import Fraction
+from typing import Any
 
 from lakatos.arithmetic import elementary, intervals
 from lakatos.arithmetic.intervals import EVERYTHING, NONNEGATIVE, POSITIVE, Interval, enclosing, hull, image, point
@@ -17,7 +17,7 @@ from lakatos.kernel.evaluation import evaluate
 from lakatos.language import operators as ops
 from lakatos.language.definedness import requirement
 from lakatos.language.sorts import NAT
-from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var, per_term
+from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var, per_term, substitute
 
 ALLOWED_SIGNS = {relation: frozenset(s for s in (-1, 0, 1) if test(s, 0)) for relation, test in ops.COMPARE.items()}
 
@@ -77,42 +77,48 @@ class Ranges:
                 inside = self._inside(term).of(summand(term))
                 if inside.low < 0:
                     return EVERYTHING
-                return (
-                    NONNEGATIVE if kind == "sum" or 0 in inside.signs else Interval(1) if inside.low >= 1 else POSITIVE
-                )
+                if kind == "sum" or 0 in inside.signs:
+                    return NONNEGATIVE
+                return Interval(1) if inside.low >= 1 else POSITIVE
             case App("if", (condition, *branches)):
                 verdict = self.decide(condition)
                 return hull(map(self.of, branches)) if verdict is None else self.of(branches[not verdict])
             case App(op, args) if op in (*ops.ARITHMETIC, "%"):
                 return _arithmetic(op, *map(self.of, args), exponent=args[-1])
             case App() if isinstance(term.symbol, Function):
-                return self._call(term, term.symbol)
+                return self._call(term)
         return EVERYTHING
 
-    def _call(self, term: App, function: Function) -> Interval:
-        if not all(arg.sort.is_number for arg in term.parts):
+    def _call(self, term: App) -> Interval:
+        if not all(part.sort.is_number for part in (term, *term.parts)):
             return EVERYTHING
-        args = [self.of(arg) for arg in term.parts]
+        args, (general, variables) = [self.of(arg) for arg in term.parts], _general(term)
 
-        variables = [part for part in _general(term).parts if isinstance(part, Var)]
-
-        def exact(*values: intervals.End) -> Fraction:
-            value: Fraction = evaluate(_general(term), dict(zip(variables, values)))
-            return value
+        def exact(*values: intervals.End) -> Any:
+            return evaluate(general, dict(zip(variables, values)))
 
         if all(arg.low == arg.high for arg in args):
             return enclosing(exact, *(arg.low for arg in args))
-        estimate = ESTIMATES.get(function.op)
-        if estimate and self.decide(canonical(plain(requirement(term)))):
-            return estimate.over(exact, args[0])
-        return EVERYTHING
+        return ESTIMATES[term.op].over(exact, args[0]) if self.has_estimate(term) else EVERYTHING
+
+    def has_estimate(self, call: App) -> bool:
+        """Whether something is known of the function's size, and its argument stays where that applies."""
+        return call.op in ESTIMATES and bool(self.decide(_in_domain(call)))
 
 
 @per_term
-def _general(call: Term) -> Term:
-    """The same function, of variables."""
+def _general(call: Term) -> tuple[Term, list[Var]]:
+    """The same function of variables, and those."""
     assert isinstance(call, App)
-    return call.symbol(*(Var.of(str(i), arg.sort) for i, arg in enumerate(call.parts)))
+    variables = [Var.of(str(i), arg.sort) for i, arg in enumerate(call.parts)]
+    return call.symbol(*variables), variables
+
+
+@per_term
+def _in_domain(call: Term) -> Term:
+    # The call's own requirement supposes that its arguments are defined, which here they need not be.
+    general, variables = _general(call)
+    return canonical(plain(substitute(requirement(general), dict(zip(variables, call.parts)))))
 
 
 def _quotient(a: Interval, b: Interval) -> Interval:
@@ -129,23 +135,21 @@ def _arithmetic(op: str, a: Interval, b: Interval = EVERYTHING, *, exponent: Ter
         if a.signs == {0} or (b.signs == {1} and a.low >= 0 and a.high < b.low):
             return a
         return Interval(0, b.high, high_open=True) if b.signs == {1} else EVERYTHING
+    return _power(a, b, exponent)
+
+
+def _power(a: Interval, b: Interval, exponent: Term) -> Interval:
     if isinstance(n := exponent.constant, int):
         return a.power(n) if n >= 0 else _quotient(point(1), a.power(-n))
     if n is not None and n > 0:
-        found = (
-            image(lambda x: elementary.power(x, n), a.meet(NONNEGATIVE), strictly=a.low >= 0)
-            if a.high > 0
-            else point(0)
-        )
+        if a.high <= 0:
+            return point(0)
+        found = image(lambda x: elementary.power(x, n), a.meet(NONNEGATIVE), strictly=a.low >= 0)
         return found.meet(POSITIVE if a.signs == {1} else NONNEGATIVE)
+    if a == point(-1):
+        return Interval(-1, 1, nonzero=exponent.sort.is_whole)
     if a.signs != {1}:
-        return (
-            NONNEGATIVE
-            if a.low >= 0
-            else Interval(-1, 1, nonzero=exponent.sort.is_whole)
-            if a == point(-1)
-            else EVERYTHING
-        )
+        return NONNEGATIVE if a.low >= 0 else EVERYTHING
     return hull(_corner_of_power(x, y) for x in (a.low, a.high) for y in (b.low, b.high)).meet(POSITIVE)
 
 

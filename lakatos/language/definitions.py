@@ -39,9 +39,12 @@ class Definition(Symbol):
         self.body, self.result = body, body.sort
         self.opaque = self in _mentioned(body)
 
-    def shared(self) -> Definition:
-        """One object for every reading of the same definition, so that a lemma about it matches a later goal."""
-        return _shared.setdefault((self.name, self.variables, replace_symbol(self.body, self, _ITSELF)), self)
+    def shared(self, *before: Definition) -> Definition:
+        """One object for every reading of the same definition, so that a lemma about it matches a later goal.
+
+        Its `position` is later than that of each of the definitions which must come `before` it.
+        """
+        return _shared.setdefault((self.name, self.variables, replace_symbol(self.body, self, _ITSELF), before), self)
 
     @cached_property
     def expanded_body(self) -> Term:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from lakatos.errors import InputError
 from lakatos.language.definitions import MAX_EXPANDED_SIZE, Definition, TooLarge, expand
-from lakatos.language.parser import Parser, Vocabulary
+from lakatos.language.parser import Parser
 from lakatos.language.sorts import BOOL, REAL, Sort
 from lakatos.language.statements import Statement
 from lakatos.language.termination import find_decreasing
-from lakatos.language.terms import MAX_DEPTH, Term, Var
+from lakatos.language.terms import MAX_DEPTH, App, Term, Var, subterms
 from lakatos.language.tokens import END, Tokens, unquoted
+from lakatos.language.vocabulary import Vocabulary
 
 MAX_STATEMENT_LENGTH = 1_000_000
 _NAME = r"\w[\w.'-]*|`(?:[^`\n]|``)+`"
@@ -64,6 +66,8 @@ class _Reader:
         self.vocabulary, self.file = vocabulary, file
         self.defined_at: dict[str, int] = {}
         self.named_at: dict[str, tuple[int, Term]] = {}
+        self.users = defaultdict[str, list[Definition]](list)
+        """The definitions that use each name. They must stay ahead of one that hides it."""
 
     def read(self, chunk: str, line: int) -> Statement | None:
         if len(chunk) > MAX_STATEMENT_LENGTH:
@@ -115,7 +119,10 @@ class _Reader:
             if not (found := find_decreasing(definition)):
                 raise tokens.error(f"cannot show that '{name}' ends: no argument decreases to a base case", 1)
             definition.decreasing, definition.base = found
-        self.vocabulary = replace(known, symbols={**others, name: definition.shared()})
+        definition = definition.shared(*self.users[name])
+        for used in {part.symbol.name for part in subterms(body) if isinstance(part, App)}:
+            self.users[used].append(definition)
+        self.vocabulary = replace(known, symbols={**others, name: definition})
 
     def _parameters(self, tokens: Tokens) -> tuple[Var, ...]:
         parser, variables = Parser(tokens, self.vocabulary), dict[str, Var]()

@@ -70,8 +70,8 @@ def _calls(
         case Bind(_, variables, domain, _):
             if domain:
                 yield from _calls(symbol, domain, path, ranges)
-            # Apart from every parameter, even one that they hide.
-            apart = {v: Var.of(f"{v.name} {len(ranges)}", v.sort) for v in variables}
+            # Apart from every parameter, even one that they hide: no name that is written has a line break.
+            apart = {v: Var.of(f"{v.name}\n{len(ranges)}", v.sort) for v in variables}
             ranges += tuple((v, domain) for v in apart.values())
             branches = [(substitute(part, apart), path) for part in (term.body, term.guard) if part]
         case _:
@@ -134,12 +134,10 @@ def _bounds(term: Term, known: Mapping[Var, _Bounds], least: int, whole: bool = 
             return _sum(inner[0], _scaled(inner[1], -1))
         case App("neg"):
             return _scaled(inner[0], -1)
-        case App("*", (left, right)) if left.constant is not None or right.constant is not None:
-            return (
-                _scaled(inner[0], right.constant)
-                if right.constant is not None
-                else _scaled(inner[1], left.constant or 0)
-            )
+        case App("*", (_, factor)) if factor.constant is not None:
+            return _scaled(inner[0], factor.constant)
+        case App("*", (factor, _)) if factor.constant is not None:
+            return _scaled(inner[1], factor.constant)
         case App("/", (_, bottom)) if bottom.constant:
             return _scaled(inner[0], 1 / Fraction(bottom.constant))
         case App("floor" | "ceil" as op) if inner[0]:

@@ -11,6 +11,8 @@ _TOKEN = re.compile(
     r"[^\Wℕℤℚℝ\d]\w*|[0-9]+(?:\.[0-9]+)?|<->|->|<=|>=|!=|==|\*\*|\.\.|\#[^\n]*"
     r"""|`(?:[^`\n]|``)+`|"(?:[^"\n]|"")*"|\S"""
 )
+_NOT_TEXT = re.compile(r"[\ud800-\udfff]")
+"""What Python makes of the bytes of a command's argument that are not UTF-8."""
 _PLAIN_FORMS = dict(
     zip(
         "** == ∀ ∃ ∈ ℕ ℤ ℚ ℝ ≤ ≥ ≠ → ↔ ∧ ∨ ¬ − × · ⋅".split(),  # noqa: SIM905
@@ -24,6 +26,8 @@ class Tokens:
 
     def __init__(self, text: str, start: int = 0, file: str | None = None, first_line: int = 1):
         self.text, self.start, self.file, self.first_line = text, start, file, first_line
+        if not text.isascii() and (stray := _NOT_TEXT.search(text)):
+            raise self._error_at("this is not UTF-8 text", stray.start())
         plain = _PLAIN_FORMS.get
         self.items = [plain(token, token) for token in _TOKEN.findall(text, start) if token[0] != "#"]
         self.items.append(END)
@@ -55,6 +59,9 @@ class Tokens:
         spans = [match.span() for match in _TOKEN.finditer(self.text, self.start) if match[0][0] != "#"]
         index = self.index if index is None else index
         offset = spans[index][0] if index < len(spans) else spans[-1][1] if spans else self.start
+        return self._error_at(message, offset)
+
+    def _error_at(self, message: str, offset: int) -> InputError:
         line = self.first_line + self.text.count("\n", 0, offset)
         return InputError(message, self.file, line, offset - self.text.rfind("\n", 0, offset))
 

@@ -124,3 +124,21 @@ def test_definitions_cannot_blow_up():
 def test_latex():
     assert latex(term("primepi(n)/2 <= sqrt(x)^2")) == r"\frac{\pi\left(n\right)}{2} \le {\sqrt{x}}^{2}"
     assert r"\textbackslash{}input" in latex(term("forall `\\input` in Nat: `\\input` > 0"))
+
+
+def test_a_statement_s_definitions_read_back_as_the_same_statement():
+    earlier = statement("def log(x) = x\nlog(2) = 2")
+    found = statement("def g(x) = log(x)\ndef log(x) = x\ng(2) = log(2)")
+    assert found.definitions[1].text == earlier.definitions[0].text
+    lines = [*(definition.text for definition in found.definitions), found.text]
+    assert statement("\n".join(lines)).goal == found.goal
+
+
+def test_no_name_can_pass_for_a_bound_variable_in_the_check_that_a_recursion_ends():
+    refusal, *_ = read("def a(`k 0`) = if `k 0` <= 0 then true else forall k in Real: a(k - 1)")
+    assert "ends" in refusal.message
+
+
+def test_bytes_that_are_not_text_are_refused_with_their_place():
+    error, last = read("`a\udcff`: 1 > 2\n1 < 2")
+    assert (error.line, error.column, last.text) == (1, 3, "1 < 2") and "UTF-8" in error.message

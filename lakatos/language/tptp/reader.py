@@ -11,6 +11,7 @@ from lakatos.files import read_text
 from lakatos.language.tptp.parser import Include, parse_statements
 from lakatos.language.tptp.syntax import Annotated, Symbol
 
+PROBLEM_SUFFIXES = (".p", ".tptp", ".ax")
 MAX_INCLUDE_DEPTH = 32
 
 
