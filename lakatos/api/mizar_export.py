@@ -113,5 +113,6 @@ def _summary(drafts: Sequence[Draft], has_run: bool) -> str:
     argued, checked = sum(draft.is_argued for draft in drafts), sum(draft.is_checked for draft in drafts)
     left_out = sum(draft.passage.formula is None for draft in drafts)
     said = [f"{argued:,} with a proof", *[f"{left_out:,} left out for want of a notation"] * bool(left_out)]
-    advice = "" if has_run else " Mizar is not installed, so it did not run."
-    return f"{'; '.join(said)}. Mizar has checked {checked:,}.{advice}"
+    is_absent = not (has_run or checked)
+    ending = "Mizar is not installed, so it checked none" if is_absent else f"Mizar has checked {checked:,}"
+    return f"{'; '.join(said)}. {ending}."

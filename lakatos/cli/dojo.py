@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from lakatos.cli.options import DEFAULT_LEDGER, Cluster, Jobs, Json, LedgerFile, Seed, StatusName
+from lakatos.cli.options import DEFAULT_LEDGER, Cluster, Jobs, Json, LedgerFile, Require, Seed
 from lakatos.errors import InputError
 
 _ACTION = "`corpus` writes theorems and premises as JSON Lines; `prove` tries proofs on theorems."
@@ -26,9 +26,7 @@ def dojo(
     unfinished: Annotated[bool, typer.Option("--unfinished", help="Prove only theorems that have a `sorry`.")] = False,
     tactic: Annotated[list[str] | None, typer.Option(metavar="TEXT", help=_TACTIC)] = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time for our search, and for a tactic.")] = 10,
-    require: Annotated[
-        StatusName | None, typer.Option(case_sensitive=False, help="Exit 1 unless every theorem has this status.")
-    ] = None,
+    require: Require = None,
     as_json: Json = False,
     ledger: LedgerFile = DEFAULT_LEDGER,
     jobs: Jobs = None,

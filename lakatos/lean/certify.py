@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from lakatos.kernel.evidence import LEAN, Attempt, Claim, Evidence
 from lakatos.kernel.obligations import Witness, truth_claim, world_of
-from lakatos.language.statements import Statement
+from lakatos.language.statements import Goal, Statement
 from lakatos.lean.layout import broken
 from lakatos.lean.proofs.writing import COMPUTE, Certificates, Writer
-from lakatos.lean.session import LeanSession, LeanStopped
-from lakatos.lean.theorems import Premise, Theorem, claim_of, theorems_for
-from lakatos.lean.translation import Reading, Unsupported
+from lakatos.lean.session import LeanSession, LeanStopped, first_error
+from lakatos.lean.theorems import Premise, Theorem, theorems_for
+from lakatos.lean.translation import Words
 from lakatos.ledger.entries import Record
 from lakatos.ledger.store import Finding
 from lakatos.processes.workers import Worker
+from lakatos.provers.assistants import Unsupported, claim_of
 from lakatos.provers.stages import ALGEBRA, BOUNDS, EXAMPLE, INDUCTION, RESIDUES, SIGNS
 from lakatos.verifiers.chain import Certifier
 from lakatos.verifiers.pursuit import Task, pursue
@@ -36,6 +37,8 @@ class Text(NamedTuple):
     signature: str
     proof: str
     definitions: tuple[str, ...] = ()
+    goal: Goal | None = None
+    """What another proof may take from it, if it has neither hypotheses from elsewhere nor roots as parameters."""
 
 
 @dataclass(frozen=True)
@@ -46,21 +49,23 @@ class Job:
     claim: Claim
     witness: Witness | None = None
     certificates: Certificates = field(default_factory=dict)
-    words: Reading = field(default_factory=Reading)
+    words: Words = field(default_factory=Words)
     premises: Sequence[Premise] = ()
 
     @staticmethod
-    def of(statement: Statement, record: Record, words: Reading | None = None) -> Job:
+    def of(statement: Statement, record: Record, words: Words | None = None) -> Job:
         own = (item for item in record.verdict.basis if item.wording == record.entry.wording)
-        return Job(statement, claim_of(statement, record), record.witness, _certificates(own), words or Reading())
+        return Job(
+            statement, claim_of(statement.goal, record.verdict), record.witness, _certificates(own), words or Words()
+        )
 
     def writer(self, seconds: float) -> Writer:
         """For the plainest way to state the claim that can be justified. Raises `Unsupported`."""
-        *plainer, last = (
+        writers = (
             Writer(self.statement, replace(theorem, premises=self.premises), self.certificates, seconds)
             for theorem in theorems_for(self.words, self.statement, self.claim, self.witness)
         )
-        return next((writer for writer in plainer if writer.is_defined), last)
+        return next(writer for writer in writers if not writer.theorem.definedness or writer.is_defined)
 
     def texts(self, seconds: float) -> Iterator[tuple[Text, bool]]:
         """The likeliest first, each with whether it is one of Lean's own tactics. Raises `Unsupported`."""
@@ -73,7 +78,8 @@ class Job:
 
 
 def statement_of(theorem: Theorem) -> Text:
-    return Text(broken(theorem.signature), "sorry", tuple(each.declarations for each in theorem.recursions))
+    definitions = tuple(each.declarations for each in theorem.recursions)
+    return Text(broken(theorem.signature), "sorry", definitions, None if theorem.parameters else theorem.goal)
 
 
 def _certificates(evidence: Iterable[Evidence]) -> Certificates:
@@ -96,9 +102,8 @@ class Checking:
     def first_accepted(self, job: Job) -> Text | None:
         try:
             for text, is_tactic in job.texts(self.seconds):
-                if text not in self.tried and self._accepts(
-                    job.words, text, is_tactic and not text.proof.rstrip(")").endswith(COMPUTE)
-                ):
+                is_guess = is_tactic and not text.proof.rstrip(")").endswith(COMPUTE)
+                if text not in self.tried and self._accepts(job.words, text, is_guess):
                     return text
                 if self.spent >= self.seconds:
                     break
@@ -106,17 +111,16 @@ class Checking:
             self.objection = f"Lean has no words for {unsupported}"
         return None
 
-    def _accepts(self, words: Reading, text: Text, is_guess: bool) -> bool:
+    def _accepts(self, words: Words, text: Text, is_guess: bool) -> bool:
         self.tried.add(text)
         left = self.seconds - self.spent
         if len(text.proof) > _CHARACTERS_A_SECOND * max(left, 10):
             self.objection = "the proof is too long for the time"
             return False
         allowed = min(left, max(self.seconds * _TACTIC_SHARE, _LEAST_TACTIC_SECONDS)) if is_guess else left
+        theorem = f"{text.signature} := {text.proof}"
         try:
-            objection, took = self.lean.objection(
-                f"{text.signature} := {text.proof}", allowed, self._preamble(words, text)
-            )
+            objection, took = self.lean.objection(theorem, allowed, self._preamble(words, text))
         except LeanStopped as stopped:
             objection, took = str(stopped), allowed
         self.spent += took
@@ -124,18 +128,18 @@ class Checking:
             self.objection = objection
         return objection is None
 
-    def _preamble(self, words: Reading, text: Text) -> str:
+    def _preamble(self, words: Words, text: Text) -> str:
         declarations = list(dict.fromkeys([*self.before, *text.definitions]))
         lemmas = words.library.prelude(
             [*declarations, text.signature, text.proof], has_definitions=words.library.has_mathlib
         )
         return "\n".join([lemmas, words.library.opening, "open Lakatos", *declarations])
 
-    def require_readable(self, words: Reading, text: Text) -> None:
+    def require_readable(self, words: Words, text: Text) -> None:
         """Raises `Unsupported` for a statement that would stop a build even with no proof."""
         source = f"{self._preamble(words, text)}\nexample {text.signature} := sorry"
         with suppress(LeanStopped):
-            if any(message["severity"] == "error" for message in self.lean.messages(source, self.seconds)[0]):
+            if first_error(self.lean.messages(source, self.seconds)[0]):
                 raise Unsupported("it, in a form that Lean accepts")
 
     def finding(self, job: Job, text: Text | None, witness: tuple[object, ...] | None) -> Finding:
@@ -172,12 +176,12 @@ def certify(worker: Worker, checking: Checking, job: Job, record: Record) -> tup
     return text, [*found, checking.finding(job, text, witness)]
 
 
-def job_behind(statement: Statement, record: Record, evidence: Evidence, words: Reading | None = None) -> Job:
+def job_behind(statement: Statement, record: Record, evidence: Evidence, words: Words | None = None) -> Job:
     """What Lean's evidence was made from. Its Lean text is never used, for a ledger may be anybody's."""
     stored = evidence.certificate.get("from") if isinstance(evidence.certificate, dict) else None
     is_well_formed = isinstance(stored, dict) and all(isinstance(steps, list) for steps in stored.values())
     witness = record.entry.named(evidence.witness) if evidence.witness else None
-    return Job(statement, evidence.claim, witness, stored if stored and is_well_formed else {}, words or Reading())
+    return Job(statement, evidence.claim, witness, stored if stored and is_well_formed else {}, words or Words())
 
 
 def replay(lean: LeanSession, statement: Statement, record: Record, evidence: Evidence, seconds: float) -> Finding:

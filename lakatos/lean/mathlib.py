@@ -10,9 +10,11 @@ from lakatos.domains.declarations import Function
 from lakatos.language import operators as ops
 from lakatos.language.sorts import INT, NAT, RAT, REAL, Sort
 from lakatos.language.terms import App, Bind, Term, Var
+from lakatos.lean.carriers import carrier
 from lakatos.lean.library import MATHLIB
 from lakatos.lean.names import variable_name
-from lakatos.lean.translation import APPLIED, ATOM, Reading, Spelling, Unsupported, carrier, root_name
+from lakatos.lean.translation import APPLIED, ATOM, Spelling, Words, root_name
+from lakatos.provers.assistants import Unsupported
 
 _TYPES = {NAT: "ℕ", INT: "ℤ", RAT: "ℚ", REAL: "ℝ"}
 _APPLICATION = re.compile(r"[\w.]+( \{\d\})*|\{0\}[\w.]+")
@@ -29,7 +31,7 @@ def _is_half_open(term: Bind) -> bool:
     return term.variables[0].sort is NAT and term.domain is not None and carrier(term.domain.parts[1]) is not NAT
 
 
-class MathlibReading(Reading):
+class MathlibWords(Words):
     library = MATHLIB
     tactics = ("grind", "positivity", "nlinarith", "norm_num")
     kept = ("abs", "min", "max")

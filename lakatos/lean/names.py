@@ -8,8 +8,8 @@ from pathlib import Path
 
 NAMESPACE = "Conjectures"
 KEYWORDS = frozenset(Path(__file__).with_name("keywords.txt").read_text(encoding="utf-8").split())
-OURS = "\0"
-"""Starts the name of a variable that a proof brings in. No user's name has it."""
+OURS = "\n"
+"""Starts the name of a variable that a proof brings in. No user's name has a line break."""
 _SHORT = re.compile(r"[a-zA-JL-Zα-κμ-ω][0-9]*")
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9_]")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

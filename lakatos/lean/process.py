@@ -105,6 +105,9 @@ class LeanProcess:
             reason = "no answer in time"
         except (pexpect.EOF, OSError, ValueError):
             reason = f"it stopped: {str(process.before)[:200].strip()}".rstrip(": ")
+        except BaseException:  # After Ctrl-C, the answer that is still to come would be taken for the next one.
+            self._stop()
+            raise
         else:
             if "failure" in reply:
                 raise LeanStopped(reply["failure"])

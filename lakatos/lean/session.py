@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,18 +15,13 @@ from lakatos.lean.toolchain import Toolchain
 
 PRELUDE = Path(__file__).with_name("Prelude.lean").read_text(encoding="utf-8")
 ALLOWED_AXIOMS = frozenset(["propext", "Classical.choice", "Quot.sound"])
-_AXIOMS = re.compile(r"'checked' (?:does not depend on any axioms|depends on axioms: \[(.*)\])\s*", re.DOTALL)
+_AXIOMS = re.compile(r"'.+' (?:does not depend on any axioms|depends on axioms: \[(.*)\])\s*", re.DOTALL)
 
 
 class LeanSession:
     """The prelude's declarations stay. A project must have built the imports."""
 
-    def __init__(
-        self,
-        project: str | Path | None = None,
-        imports: Sequence[str] = (),
-        prelude: str = PRELUDE,
-    ) -> None:
+    def __init__(self, project: str | Path | None = None, imports: Sequence[str] = (), prelude: str = PRELUDE) -> None:
         opening = {
             "imports": list(imports),
             "source": f"{prelude}\nnamespace Lakatos end Lakatos\n#eval Lean.versionString",
@@ -39,7 +34,7 @@ class LeanSession:
 
     def messages(self, source: str, seconds: float) -> tuple[list[dict[str, Any]], float]:
         """What Lean says about some commands, which come after the prelude, and how long it took over them."""
-        if error := _first_error(self._process.open()):
+        if error := first_error(self._process.open()):
             raise LakatosError(f"Lean rejects our prelude ({error}); `lakatos setup lean` installs one that reads it")
         return self._process.ask({"source": source}, seconds)
 
@@ -49,16 +44,27 @@ class LeanSession:
         The preamble is commands, such as definitions and lemmas, that come before the theorem.
         """
         messages, spent = self.messages(f"{preamble}\ntheorem checked {theorem}\n#print axioms checked\n", seconds)
-        if error := _first_error(messages):
-            return error, spent
-        if not (messages and (report := _AXIOMS.fullmatch(messages[-1]["data"]))):
-            return "Lean did not list the axioms", spent
-        foreign = set(re.findall(r"[^,\s]+", report[1] or "")) - ALLOWED_AXIOMS
-        return f"it rests on {', '.join(sorted(foreign))}" if foreign else None, spent
+        return first_error(messages) or objection_to_report(messages[-1:]), spent
 
     def close(self) -> None:
         self._process.close()
 
 
-def _first_error(messages: list[dict[str, Any]]) -> str | None:
-    return next((str(m["data"]).strip().partition("\n")[0][:200] for m in messages if m["severity"] == "error"), None)
+def first_line(message: str) -> str:
+    return message.strip().partition("\n")[0][:200]
+
+
+def first_error(messages: Iterable[Mapping[str, Any]]) -> str | None:
+    return next((first_line(m["data"]) or "an error" for m in messages if m["severity"] == "error"), None)
+
+
+def objection_to_axioms(axioms: Iterable[str]) -> str | None:
+    foreign = set(axioms) - ALLOWED_AXIOMS
+    return f"it rests on {', '.join(sorted(foreign))}" if foreign else None
+
+
+def objection_to_report(messages: Iterable[Mapping[str, Any]]) -> str | None:
+    """The messages are those of `#print axioms`, which reports on each theorem that the name could mean."""
+    if not (reports := [report for message in messages if (report := _AXIOMS.fullmatch(message["data"]))]):
+        return "Lean did not list its axioms"
+    return objection_to_axioms(axiom for report in reports for axiom in re.findall(r"[^,\s]+", report[1] or ""))

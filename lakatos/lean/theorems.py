@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lakatos.kernel.evidence import Claim
-from lakatos.kernel.obligations import Witness, truth_claim
-from lakatos.kernel.status import Status
+from lakatos.kernel.obligations import Witness
 from lakatos.language import operators as ops
-from lakatos.language.definedness import conditions, defined, fails, holds, is_total
+from lakatos.language.definedness import conditions, defined, holds, is_total
 from lakatos.language.definitions import Definition, definitions_in
 from lakatos.language.sorts import NAT, REAL, Sort
 from lakatos.language.statements import Goal, Statement
 from lakatos.language.terms import Num, Term, subterms
+from lakatos.lean.carriers import signature_of
 from lakatos.lean.names import numbered
-from lakatos.lean.translation import Reading, Unsupported, definition_name, signature_of
-from lakatos.ledger.entries import Record
+from lakatos.lean.translation import Words
+from lakatos.provers.assistants import Unsupported, not_false, true
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Premise:
 @dataclass(frozen=True)
 class Theorem:
     claim: Claim
-    words: Reading
+    words: Words
     goal: Goal
     """Shaped. For FALSE, what is denied."""
     definedness: Goal | None = None
@@ -80,12 +80,12 @@ class Theorem:
 class Recursion:
     """A user's recursive definition."""
 
-    words: Reading
+    words: Words
     definition: Definition
 
     @property
     def name(self) -> str:
-        return definition_name(self.definition)
+        return self.words.definition_name(self.definition)
 
     @property
     def sorts(self) -> list[Sort]:
@@ -122,36 +122,23 @@ class Recursion:
         )
 
 
-def _true(part: Term) -> list[Term]:
-    return ops.operands("and", part if is_total(part) else holds(part))
+def _given(goal: Goal) -> tuple[Term, ...]:
+    return tuple(part for hypothesis in goal.hypotheses for part in ops.operands("and", true(hypothesis)))
 
 
-def _not_false(part: Term) -> Term:
-    return part if is_total(part) else ops.negation(fails(part))
-
-
-def where_defined(words: Reading, goal: Goal) -> Goal:
+def where_defined(words: Words, goal: Goal) -> Goal:
     """That the goal is never false, shaped."""
     needed = [] if is_total(goal.conclusion) else ops.operands("and", defined(goal.conclusion))
-    hypotheses = dict.fromkeys([*(part for h in goal.hypotheses for part in _true(h)), *needed])
+    hypotheses = dict.fromkeys([*_given(goal), *needed])
     return words.shaped_goal(Goal(goal.variables, tuple(hypotheses), goal.conclusion))
 
 
-def claim_of(statement: Statement, record: Record) -> Claim:
-    """For a statement with no verdict, that it is true."""
-    if record.status is Status.FALSIFIED:
-        return Claim.FALSE
-    if record.status is Status.VACUOUS:
-        return Claim.NOWHERE_DEFINED if record.verdict.only_where_defined else Claim.NO_CASE
-    return truth_claim(statement.goal) if record.verdict.only_where_defined else Claim.TRUE
-
-
-def theorems_for(words: Reading, statement: Statement, claim: Claim, witness: Witness | None = None) -> list[Theorem]:
+def theorems_for(words: Words, statement: Statement, claim: Claim, witness: Witness | None = None) -> list[Theorem]:
     """The ways to state the claim. The last needs nothing beside it, and any before it is plainer."""
     goal = statement.goal
-    given = tuple(part for hypothesis in goal.hypotheses for part in _true(hypothesis))
+    given = _given(goal)
     if claim is Claim.FALSE:
-        denied = words.shaped_goal(Goal(goal.variables, given, _not_false(goal.conclusion)))
+        denied = words.shaped_goal(Goal(goal.variables, given, not_false(goal.conclusion)))
         is_numeric = all(v.sort.is_number and v.name in (witness or {}) for v in goal.variables)
         values = [words.shaped(statement.term((witness or {})[v.name])) for v in goal.variables if is_numeric]
         return [Theorem(claim, words, denied, witness=values if is_numeric else None)]
@@ -162,6 +149,6 @@ def theorems_for(words: Reading, statement: Statement, claim: Claim, witness: Wi
     if claim is Claim.NEVER_FALSE or is_total(goal.body):
         return [Theorem(claim, words, where_defined(words, goal))]
     always = Goal(goal.variables, tuple(filter(is_total, goal.hypotheses)), ops.all_of(*conditions(goal.body)))
-    guarded = Goal(goal.variables, tuple(map(_not_false, goal.hypotheses)), holds(goal.conclusion))
+    guarded = Goal(goal.variables, tuple(map(not_false, goal.hypotheses)), holds(goal.conclusion))
     plain = Theorem(claim, words, words.shaped_goal(goal), words.shaped_goal(always))
     return [plain, Theorem(claim, words, words.shaped_goal(guarded))]

@@ -1,15 +1,16 @@
 """Our formulas in core Lean.
 
-Each comparison is read in the narrowest type in which none of its operations is cut off or rounded: `n - 1` is in Int
-and `n/2` in Rat. Real variables range over any ordered field K, with the roots that the formula needs. Lean's functions
-are total, so the caller passes formulas whose truth does not depend on their values outside our domains.
+Each comparison is read in the wider carrier of its sides: `n - 1` is in Int and `n/2` in Rat. Real variables range over
+any ordered field K, with the roots that the formula needs. Lean's functions are total, so the caller passes formulas
+whose truth does not depend on their values outside our domains.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from string import ascii_letters
 
 from lakatos.arithmetic.polynomials import as_root
 from lakatos.domains.declarations import Function
@@ -18,9 +19,22 @@ from lakatos.language.definedness import defined, is_opaque
 from lakatos.language.definitions import Definition
 from lakatos.language.sorts import BOOL, INT, NAT, RAT, REAL, Sort, widest
 from lakatos.language.statements import Goal
-from lakatos.language.terms import QUANTIFIERS, App, Bind, Num, Term, Var, per_term, rebuilt, subterms
+from lakatos.language.terms import (
+    QUANTIFIERS,
+    App,
+    Bind,
+    Num,
+    Term,
+    Var,
+    fresh,
+    rebuilt,
+    substitute,
+    subterms,
+)
+from lakatos.lean.carriers import carrier, signature_of, whole_quotient
 from lakatos.lean.library import CORE
 from lakatos.lean.names import theorem_name, variable_name
+from lakatos.provers.assistants import Unsupported
 
 ATOM, APPLIED = 100, 90
 Spelling = tuple[str, int]
@@ -29,56 +43,8 @@ _AGGREGATES = {"sum": "sum", "prod": "product"}
 _SYMBOLS = {"and": "∧", "or": "∨", "->": "→", "<->": "↔", "!=": "≠", "<=": "≤", ">=": "≥"}
 
 
-class Unsupported(Exception):
-    """Lean has no words for this."""
-
-
 def at(spelling: Spelling, least: int = ATOM) -> str:
     return spelling[0] if spelling[1] >= least else f"({spelling[0]})"
-
-
-@per_term
-def carrier(term: Term) -> Sort:
-    """The narrowest sort in which Lean's operations compute a shaped term as ours do."""
-    match term:
-        case Num() | Var():
-            return term.sort
-        case App("+" | "*" | "-" | "neg" | "/" | "%" as op, parts):
-            return widest({"-": INT, "neg": INT, "/": RAT}.get(op, NAT), *map(carrier, parts))
-        case App("^", (base, exponent)):
-            return widest(carrier(base), {NAT: NAT, INT: RAT}.get(exponent.sort, REAL))
-        case App("if", (_, chosen, otherwise)):
-            return widest(carrier(chosen), carrier(otherwise))
-        case App("floor", (inner,)):
-            return NAT if (quotient := _whole_quotient(inner)) and carrier(quotient[0]) is NAT else INT
-        case App("abs" | "min" | "max", parts):
-            return widest(*map(carrier, parts))
-        case App("def") if isinstance(term.symbol, Definition):
-            return signature_of(term.symbol)[1]
-        case Bind(_, _, _, body):
-            return carrier(body)
-    return term.sort
-
-
-def _whole_quotient(term: Term) -> tuple[Term, Term] | None:
-    match term:
-        case App("/", (top, bottom)) if carrier(top).is_whole and carrier(bottom) is NAT:
-            return top, bottom
-    return None
-
-
-def signature_of(definition: Definition) -> tuple[tuple[Var, ...], Sort]:
-    """A recursive definition's parameters and result, with the sorts that they have in Lean."""
-    parameters = tuple(definition.whole_parameter if v is definition.decreasing else v for v in definition.variables)
-    return parameters, definition(*parameters).sort
-
-
-def is_operation(term: Term) -> bool:
-    """Whether a cast passes through the term to its parts."""
-    match term:
-        case App("^", (_, exponent)):
-            return exponent.sort.is_whole
-    return isinstance(term, App) and term.op in ops.ARITHMETIC
 
 
 def root_name(root: Term) -> str:
@@ -86,12 +52,7 @@ def root_name(root: Term) -> str:
     return "cbrt" if isinstance(root, App) and root.op == "cbrt" else "sqrt" if degree == 2 else f"root{degree}"
 
 
-def needs_field(*terms: Term) -> bool:
-    parts = (v for part in subterms(*terms) for v in (part.variables if isinstance(part, Bind) else (part,)))
-    return any(carrier(part) is REAL for part in parts)
-
-
-class Reading:
+class Words:
     """The methods take terms that `shaped` has given."""
 
     library = CORE
@@ -99,6 +60,18 @@ class Reading:
     """Those that may close a goal of any shape."""
     kept: tuple[str, ...] = ()
     """The functions that Lean has under a name of its own, though we define them through others."""
+
+    def __init__(self, taken: Iterable[str] = ()):
+        """`taken` has the names of the theorems that share a file with the definitions."""
+        self._taken = {name.removesuffix("_eq") for name in taken}
+        self._definitions: dict[Definition, str] = {}
+
+    def definition_name(self, definition: Definition) -> str:
+        """Two statements may give one name to different definitions, and a variable may have it too."""
+        if definition not in self._definitions:
+            stem = definition.name if definition.name[0] in ascii_letters else f"f{definition.name}"
+            self._definitions[definition] = theorem_name(f"{stem}_rec", self._taken)
+        return self._definitions[definition]
 
     def shaped(self, term: Term) -> Term:
         """The same value from the operations that Lean has: no decimals, negative powers or powers of roots."""
@@ -115,6 +88,11 @@ class Reading:
                 raised = ops.power(base, Fraction(1, n.denominator)) if n.denominator > 1 else base
                 raised = ops.power(raised, abs(n.numerator))
                 return ops.DIV(ops.ONE, raised) if n < 0 else raised
+            case Bind(kind, (old,), App() as domain, body) if kind in QUANTIFIERS:
+                # Lean reads `∀ n ∈ range 1 n` with the new n in the range.
+                if any(old.name == outer.name for outer in domain.free):
+                    new = fresh(old.name, old.sort, {outer.name for outer in term.free})
+                    term = Bind.of(kind, (new,), domain, substitute(body, {old: new}))
         return rebuilt(term, self.shaped)
 
     def shaped_goal(self, goal: Goal) -> Goal:
@@ -133,6 +111,8 @@ class Reading:
         own = carrier(term)
         if own.within(sort):
             return at(self.number(term, sort))
+        if not sort.is_whole:
+            raise Unsupported("a real number in the place of a rational one")
         match term:
             case App("-", parts) if sort is NAT and all(carrier(part) is NAT for part in parts):
                 return at(self.number(term, NAT))
@@ -182,9 +162,9 @@ class Reading:
                 branches = f"then {self.number(chosen, own)[0]} else {self.number(otherwise, own)[0]}"
                 return f"(if {self.formula(condition)} {branches} : {self.type_name(own)})", ATOM
             case App("floor", (inner,)):
-                if quotient := _whole_quotient(inner):
+                if quotient := whole_quotient(inner):
                     return self.typed(ops.DIV(*quotient), own), ATOM
-                return self.argument(inner, INT) if carrier(inner).is_whole else self.floor(inner), APPLIED
+                return (self.typed(inner, INT), ATOM) if carrier(inner).is_whole else (self.floor(inner), APPLIED)
             case App("%", (left, right)):
                 if not own.is_whole:
                     quotient_text = f"({self.floor(ops.DIV(left, right))} : {self.type_name(own)})"
@@ -195,7 +175,7 @@ class Reading:
                 return f"{self.typed(left, own) if _is_numerals(left) and own is INT else a} % {b}", ops.PRODUCT_LEVEL
             case App("def", args) if isinstance(term.symbol, Definition):
                 values = (self.argument(a, v.sort) for a, v in zip(args, signature_of(term.symbol)[0]))
-                return " ".join([definition_name(term.symbol), *values]), APPLIED
+                return " ".join([self.definition_name(term.symbol), *values]), APPLIED
         if root := as_root(term):
             return self.root(term, self.argument(root[0], REAL))
         assert isinstance(term, App)
@@ -319,12 +299,11 @@ def _range_name(term: Bind) -> str:
     return "natRange" if term.variables[0].sort is NAT else "range"
 
 
-def definition_name(definition: Definition) -> str:
-    """Functions and variables have separate names in our language, and must in Lean."""
-    return theorem_name(f"{variable_name(definition.name).strip('«»')}_rec", set())
-
-
 def _is_numerals(term: Term) -> bool:
-    if is_operation(term):
-        return all(map(_is_numerals, term.parts[:1] if isinstance(term, App) and term.op == "^" else term.parts))
+    """Whether nothing in the term's text gives it a type."""
+    match term:
+        case App("^", (base, exponent)):
+            return exponent.sort.is_whole and _is_numerals(base)
+        case App(op, parts) if op in ops.ARITHMETIC:
+            return all(map(_is_numerals, parts))
     return isinstance(term, Num)

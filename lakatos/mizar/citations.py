@@ -7,8 +7,8 @@ import re
 from lakatos.language.tptp.syntax import Formula
 from lakatos.mizar.articles import Passage, environment_of
 from lakatos.mizar.first_order import environment, in_mizar
-from lakatos.mizar.notation import Unsupported
 from lakatos.mizar.verifier import Mizar, MizarStopped
+from lakatos.provers.assistants import Unsupported
 
 _CITABLE = re.compile(r"([td])([1-9]\d{0,2})_([a-z][a-z\d_]{4,7})")
 _REQUIREMENTS = ("boole", "subset", "numerals", "arithm")

@@ -13,7 +13,8 @@ from lakatos.language.sorts import REAL
 from lakatos.language.terms import Var
 from lakatos.language.tptp.syntax import FALSE, TRUE, Apply, Connective, Formula, Quantified, Term, atoms, subterms
 from lakatos.mizar.environment import Environment
-from lakatos.mizar.notation import Notation, Unsupported
+from lakatos.mizar.notation import Notation
+from lakatos.provers.assistants import Unsupported
 
 _PLACE = re.compile(r"\$(\d)")
 _ALIKE = re.compile(r"for ([\w,]+) being ((?:(?! for | holds | ex ).)+) for (\w+) being \2(?= for | holds | ex )")

@@ -33,10 +33,6 @@ Spelled = tuple[str, int]
 """Text, and how tightly it binds."""
 
 
-class Unsupported(Exception):
-    """We have no words for this in Mizar."""
-
-
 @per_term
 def typed(term: Term) -> Sort:
     """The narrowest sort that Mizar sees a number to have without a proof."""

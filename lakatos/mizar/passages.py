@@ -17,10 +17,11 @@ from lakatos.mizar import first_order
 from lakatos.mizar.articles import Passage
 from lakatos.mizar.citations import Citations
 from lakatos.mizar.environment import arithmetic
-from lakatos.mizar.notation import Notation, Unsupported
+from lakatos.mizar.notation import Notation
 from lakatos.mizar.proofs.hints import Hint
 from lakatos.mizar.proofs.writer import proof_of
 from lakatos.mizar.theorems import theorem_for
+from lakatos.provers.assistants import Unsupported
 from lakatos.provers.first_order.library import Goal, Library
 
 

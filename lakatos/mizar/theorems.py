@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lakatos.kernel.evidence import Claim
-from lakatos.kernel.obligations import truth_claim
-from lakatos.kernel.status import Status, Verdict
+from lakatos.kernel.status import Verdict
 from lakatos.language import operators as ops
-from lakatos.language.definedness import defined, fails, holds, is_total
+from lakatos.language.definedness import defined, holds, is_total
 from lakatos.language.statements import Goal
 from lakatos.language.terms import Bind, Term, Var
-from lakatos.mizar.notation import Unsupported
 from lakatos.mizar.translation import Recurrence, Translation
+from lakatos.provers.assistants import Unsupported, claim_of, not_false, true
 
 
 @dataclass(frozen=True)
@@ -41,16 +40,8 @@ class Theorem:
         return formula
 
 
-def _true(formula: Term) -> Term:
-    return formula if is_total(formula) else holds(formula)
-
-
-def _not_false(formula: Term) -> Term:
-    return formula if is_total(formula) else ops.negation(fails(formula))
-
-
 def never_false(goal: Goal, translation: Translation) -> Goal:
-    return _translated(goal.variables, list(map(_true, goal.hypotheses)), _not_false(goal.conclusion), translation)
+    return _translated(goal.variables, list(map(true, goal.hypotheses)), not_false(goal.conclusion), translation)
 
 
 def _translated(
@@ -63,17 +54,17 @@ def _translated(
 
 def theorem_for(goal: Goal, verdict: Verdict) -> Theorem:
     """For a statement with no verdict, the statement itself. Raises `Unsupported`."""
-    claim, hypotheses, conclusion = Claim.TRUE, list(map(_true, goal.hypotheses)), goal.conclusion
-    if verdict.status is Status.FALSIFIED:
-        claim, conclusion = Claim.FALSE, _not_false(conclusion)
-    elif verdict.status is Status.VACUOUS and verdict.only_where_defined:
-        claim, hypotheses, conclusion = Claim.NOWHERE_DEFINED, [], ops.NOT(defined(goal.body))
-    elif verdict.status is Status.VACUOUS:
-        claim, conclusion = Claim.NO_CASE, ops.FALSE
-    elif verdict.only_where_defined:
-        claim, hypotheses = truth_claim(goal), hypotheses + [defined(conclusion)] * (not is_total(conclusion))
+    claim, hypotheses, conclusion = claim_of(goal, verdict), list(map(true, goal.hypotheses)), goal.conclusion
+    if claim is Claim.FALSE:
+        conclusion = not_false(conclusion)
+    elif claim is Claim.NOWHERE_DEFINED:
+        hypotheses, conclusion = [], ops.NOT(defined(goal.body))
+    elif claim is Claim.NO_CASE:
+        conclusion = ops.FALSE
+    elif claim is Claim.NEVER_FALSE:
+        hypotheses += [defined(conclusion)] * (not is_total(conclusion))
     else:
-        hypotheses = list(map(_not_false, goal.hypotheses))
+        hypotheses = list(map(not_false, goal.hypotheses))
         if not is_total(conclusion):
             conclusion = ops.all_of(
                 *(part for part in ops.operands("and", holds(conclusion)) if part not in hypotheses)

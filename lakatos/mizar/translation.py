@@ -21,10 +21,12 @@ from lakatos.language.definitions import Definition
 from lakatos.language.parser import parse_term
 from lakatos.language.sorts import BOOL, INT, NAT, Sort
 from lakatos.language.terms import App, Bind, Term, Var, fresh, rebuilt, substitute, subterms
-from lakatos.mizar.notation import APPLY, MOD, QUOTIENT, RAISE, ROOT, SEQUENCE, SQUARE, TO_POWER, Unsupported, typed
+from lakatos.mizar.notation import APPLY, MOD, QUOTIENT, RAISE, ROOT, SEQUENCE, SQUARE, TO_POWER, typed
+from lakatos.provers.assistants import Unsupported
 
 _MOST_CONDITIONS = 8
-_PLACE = Var.of("#", INT)
+_PLACE = Var.of("\n", INT)
+"""No user's name has a line break."""
 
 
 def call(name: str, *args: Term) -> Term:

@@ -90,29 +90,27 @@ class Mizar:
         return [Mistake(*map(int, row)) for row in rows or ()]
 
     def _run(self, program: str, options: Sequence[str], deadline: float) -> int:
-        group = ProcessGroup()
+        group, command = ProcessGroup(), [os.path.abspath(find_tool(program) or program), *options, "checked"]
         try:
-            with (self._folder / "output").open("w+", encoding="latin-1") as output:
-                process = subprocess.Popen(
-                    [os.path.abspath(find_tool(program) or program), *options, "checked"],
-                    cwd=self._folder,
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=output,
-                    process_group=group.id,
-                )
-                try:
-                    status = process.wait(deadline - time.monotonic())
-                except subprocess.TimeoutExpired:
-                    group.kill()
-                    process.wait()
-                    (self._folder / "checked.evl").unlink(missing_ok=True)
-                    raise MizarStopped("Mizar ran out of time") from None
-                output.seek(0)
-                self._output = output.read()
+            done = subprocess.run(
+                command,
+                cwd=self._folder,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="latin-1",
+                timeout=deadline - time.monotonic(),
+                process_group=group.id,
+            )
+        except subprocess.TimeoutExpired:
+            (self._folder / "checked.evl").unlink(missing_ok=True)
+            raise MizarStopped("Mizar ran out of time") from None
+        except OSError as error:
+            raise MizarStopped(f"{command[0]} does not start: {error.strerror}") from None
         finally:
             group.kill()
-        return status
+        self._output = done.stdout
+        return done.returncode
 
     def accepted(self, passages: Sequence[Passage], environment: Environment, seconds: float) -> list[bool]:
         """For each passage of one article, whether nothing in it is flagged."""

@@ -10,7 +10,7 @@ import lakatos
 from lakatos.kernel.evidence import Attempt, Claim, Evidence
 from lakatos.lean.certify import Checking, Job, replay
 from lakatos.lean.library import CORE
-from lakatos.lean.proofs import inline
+from lakatos.lean.proofs.inlining import inline
 from lakatos.lean.proofs.writing import Writer
 from lakatos.ledger.records import statement_in
 

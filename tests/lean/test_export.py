@@ -71,6 +71,22 @@ def test_the_project_builds_and_keeps_sorry_apart(tmp_path):
     Toolchain.find(tmp_path / "out").output("lake", "build", seconds=600)
 
 
+def test_names_stay_text_and_apart(tmp_path):
+    ledger = tmp_path / "ledger.db"
+    for step, name in enumerate(["a_rec", "a_rec_eq", '`» -/ " /-`'], 1):
+        text = f"def a(n) = if n = 0 then 0 else a(n - 1) + {step}\ndef `2é`(n) = if n = 0 then 1 else `2é`(n - 1)\n"
+        lakatos.check(
+            f"{text}{name}: forall `-/ »` in Nat: a(`-/ »`) < `2é`(`-/ »`)", ledger=ledger, timeout=60, jobs=1
+        )
+    lakatos.check('fact odd "-/ «x» /-": forall n in Nat: n != 5', ledger=ledger, timeout=60, jobs=1)
+    (tmp_path / "t.csv").write_text('"-/ a\n""b"" /-",c\n1,2\n')
+    lakatos.check('forall r in Row: `-/ a "b" /-`(r) > c(r)', table=tmp_path / "t.csv", ledger=ledger, jobs=1)
+    note, files = exported(ledger, tmp_path / "out", status=["falsified"])
+    assert note == "Lean has checked 4." and files["Theorems"].count("termination_by") == 4
+    assert "Not stated here" in files["Unchecked"]
+    Toolchain.find(tmp_path / "out").output("lake", "build", seconds=600)
+
+
 def test_a_lemma_comes_before_the_theorem_that_uses_it(tmp_path):
     ledger = tmp_path / "ledger.db"
     recursion = "def a(n) = if n = 0 then 1 else 3*a(n - 1) + 1\n"

@@ -9,7 +9,7 @@ import pytest
 
 from lakatos.kernel.evaluation import evaluate
 from lakatos.lean.goals.files import GoalFile
-from lakatos.lean.goals.reading import Outside, read
+from lakatos.lean.goals.reading import Outside, follows_from_reading, read
 from lakatos.lean.toolchain import Toolchain
 
 DEFINITIONS = """
@@ -100,6 +100,15 @@ theorem words (s : String) : s ++ "" = s := sorry
 theorem logarithm (n : Nat) : Nat.log2 n ≤ n := sorry
 theorem any_type {α : Type} [Add α] (a b : α) : a + b = b + a := sorry
 theorem wraps (a : Fin 3) : a + 3 = a := sorry
+open Lean.Grind Std in
+theorem ordered {K : Type} [Field K] [LE K] [LT K] [LawfulOrderLT K] [IsLinearOrder K] [OrderedRing K] (x : K) :
+  (∀ n < 5, x ^ n > 0) → x * x < 0 → False := sorry
+open Lean.Grind Std in
+theorem infinite {K : Type} [Field K] [LE K] [LT K] [LawfulOrderLT K] [IsLinearOrder K] [OrderedRing K] (x : K) :
+  (∀ n : Nat, 2 ^ n < x) → False := sorry
+open Lean.Grind Std in
+theorem two_orders {K : Type} [Field K] [LE K] [LT K] [LawfulOrderLT K] [IsLinearOrder K] [OrderedRing K] [LT K]
+  (x : K) : x < x → False := sorry
 theorem functions : ∃ f : Nat → Nat, f 0 = 1 := sorry
 """
     with closing(GoalFile(Path("Absent.lean"), source)) as file:
@@ -122,6 +131,11 @@ theorem functions : ∃ f : Nat → Nat, f 0 = 1 := sorry
 )
 def test_a_reading_keeps_to_the_users_terms_and_instances(readings, name, text):
     assert read(readings[name]).statement.text == text
+
+
+@pytest.mark.parametrize(("name", "follows"), [("ordered", True), ("infinite", False), ("two_orders", False)])
+def test_what_holds_of_the_reals_is_carried_only_to_ordered_fields_in_which_it_must_hold(readings, name, follows):
+    assert follows_from_reading(readings[name], read(readings[name]).statement) == follows
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,15 @@
 import random
+import signal
 
 import pytest
-from support import RATIONAL_FUNCTIONS, UNDECIDED, VARIABLES, outcome, random_formula, random_point, term
+from support import RATIONAL_FUNCTIONS, UNDECIDED, VARIABLES, outcome, random_formula, random_point, statement, term
 
 import lakatos
 from lakatos.language import operators as ops
 from lakatos.language.definedness import fails, holds
 from lakatos.lean.session import LeanStopped
-from lakatos.lean.translation import Reading, Unsupported
+from lakatos.lean.translation import Words
+from lakatos.provers.assistants import Unsupported
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +19,7 @@ def session(tmp_path_factory):
 
 
 def test_lean_reads_a_formula_as_the_kernel_does(session):
-    rng, compared, words = random.Random(12), 0, Reading()
+    rng, compared, words = random.Random(12), 0, Words()
     for _ in range(80):
         ours, point = term(random_formula(rng, 2, RATIONAL_FUNCTIONS)), random_point(rng)
         if (truth := outcome(ours, point)) == UNDECIDED:
@@ -40,6 +42,33 @@ def test_lean_reads_a_formula_as_the_kernel_does(session):
             )
             compared += 1
     assert compared > 60
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "floor(3) - 5 < 0",
+        "ceil(2) - 5 != 0",
+        "floor(-7 % 3)/2 = 1",
+        "exists n in 3..3: not (exists n in 1..n: n > 5)",
+        "exists n in 3..3: not (forall n in 1..n - 1: n > 5)",
+        "exists x in 1..1: exists `\0x` in 2..2: x < `\0x`",
+    ],
+)
+def test_a_true_formula_that_lean_could_misread_stays_true(session, text):
+    words = Words()
+    formula = words.formula(words.shaped(statement(text).formula))
+    assert session.lean.objection(f": {formula} := by decide +kernel", 120, "open Lakatos")[0] is None
+
+
+def test_an_interrupted_answer_is_not_taken_for_the_next(session):
+    assert session.lean.objection(": 1 = 1 := rfl", 120)[0] is None
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, 0.1)
+    with pytest.raises(KeyboardInterrupt):
+        session.lean.objection(": 1 = 1 := by sleep 3000; rfl", 120)
+    signal.signal(signal.SIGALRM, before)
+    assert session.lean.objection(": 1 = 2 := by decide", 120)[0] is not None
 
 
 @pytest.mark.parametrize(

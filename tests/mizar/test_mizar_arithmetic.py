@@ -12,11 +12,12 @@ from support import BINDERS, UNDECIDED, outcome, random_formula, random_point, s
 import lakatos
 from lakatos.kernel.status import Status, Verdict
 from lakatos.language.definedness import fails, holds
-from lakatos.mizar.notation import Notation, Unsupported
+from lakatos.mizar.notation import Notation
 from lakatos.mizar.proofs.writer import proof_of
 from lakatos.mizar.reading import read_article
 from lakatos.mizar.theorems import theorem_for
 from lakatos.mizar.translation import Translation
+from lakatos.provers.assistants import Unsupported
 
 FUNCTIONS = ["abs", "floor", "ceil", "factorial", "fibonacci", "harmonic"]
 PROVABLE = """
@@ -69,6 +70,11 @@ def test_a_translation_holds_and_fails_where_the_statement_does():
     assert compared > 400
 
 
+def test_no_name_of_a_users_is_taken_for_the_index_of_a_sum():
+    theorem = theorem_for(statement("forall `#`, n in Int: sum(`#` for k in 1..n) = 6").goal, Verdict(Status.OPEN))
+    assert "S.(k + 1) = S.k + v" in Notation().formula(theorem.formula)
+
+
 def steps_hold(proof, names):
     """Each step is true that rests on no assumption but those true at the point. Gives how many there are."""
     sound, tried = set(), 0
@@ -112,6 +118,7 @@ def test_every_step_that_clears_a_divisor_is_true():
         ("forall n in Nat: 2^n > n^2", {"rule": "induction", "variable": "n"}),
         ("forall n in Int: n^2 % 4 = 0", {"rule": "residues", "formulas": ["n^2 % 4 != 0"]}),
         ("forall x in Real: x/x = 1", {"rule": "have", "formula": "x != 0", "steps": []}),
+        ("forall x in Real: x^2 > 0", {"rule": "identity", "left": 5}),
     ],
 )
 def test_a_false_certificate_gives_no_proof(text, hint):
@@ -129,7 +136,7 @@ def test_each_kind_of_verdict_is_written_with_a_proof_and_none_is_called_checked
         jobs=1,
     )
     done = lakatos.export("mizar", out=tmp_path / "out", ledger=ledger, timeout=60)
-    assert (done.count, "Mizar has checked 0" in done.note) == (14, True)
+    assert (done.count, "checked none" in done.note) == (14, True)
     assert not any("mizar" in record.checked_by for record in lakatos.status(ledger=ledger))
     argued, rest = (read_article(tmp_path / "out" / "text" / name) for name in ("thms1.miz", "thms1_o.miz"))
     assert [theorem.statement for theorem in rest.theorems] == ["for x being Real holds sin x <= 1"]

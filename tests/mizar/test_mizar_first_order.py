@@ -3,8 +3,8 @@ import pytest
 import lakatos
 from lakatos.language.tptp.parser import parse_formula
 from lakatos.mizar.first_order import environment, in_mizar
-from lakatos.mizar.notation import Unsupported
 from lakatos.mizar.reading import read_article
+from lakatos.provers.assistants import Unsupported
 
 LIBRARY = """
 fof(d3_xboole_0, axiom, ![A,B,D]: (r2_hidden(D,k2_xboole_0(A,B)) <=> (r2_hidden(D,A) | r2_hidden(D,B)))).

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import tempfile
 import termios
 from collections.abc import Sequence
@@ -14,11 +13,10 @@ from typing import Any
 from lakatos.errors import LakatosError
 from lakatos.lean.dojo import adapter
 from lakatos.lean.dojo.tracing import Located, Workshop
-from lakatos.lean.session import ALLOWED_AXIOMS
+from lakatos.lean.session import first_error, first_line, objection_to_report
 from lakatos.lean.toolchain import START_SECONDS
 
 STANDARD_TACTICS = ("rfl", "omega", "decide", "simp_all", "grind")
-_AXIOMS = re.compile(r"'.+' (?:does not depend on any axioms|depends on axioms: \[(.*)\])\s*", re.DOTALL)
 
 
 def first_proof(
@@ -26,7 +24,6 @@ def first_proof(
 ) -> tuple[str | None, list[str]]:
     """The first tactic that proves the theorem, and what became of those before it. This runs in a worker."""
     library, tried = adapter.library(), list[str]()
-    why: str | None
     os.environ.update(shop.tools.environment, PATH=f"{shop.tools.folder}{os.pathsep}{shop.tools.environment['PATH']}")
     with ExitStack() as running:
         dojo = state = None
@@ -42,20 +39,16 @@ def first_proof(
             except (library.DojoTacticTimeoutError, library.DojoCrashError) as error:
                 # After either, Dojo answers nothing more.
                 running.close()
-                dojo, why = (
-                    None,
-                    "it crashed Dojo" if isinstance(error, library.DojoCrashError) else "no answer in time",
-                )
+                dojo = None
+                why = "it crashed Dojo" if isinstance(error, library.DojoCrashError) else "no answer in time"
             else:
                 if not isinstance(result, library.ProofFinished):
-                    why = (
-                        result.error.partition("\n")[0][:200]
-                        if isinstance(result, library.LeanError)
-                        else "goals remain"
-                    )
-                elif (why := objection(shop, theorem, tactic)) is None:
+                    why = first_line(result.error) if isinstance(result, library.LeanError) else "goals remain"
+                elif found := _objection(shop, theorem, tactic):
+                    why = f"Dojo accepts it, but {found}"
+                else:
                     return tactic, tried
-            tried.append(f"{tactic.splitlines()[0][:60]}: {why}")
+            tried.append(f"{first_line(tactic)[:60]}: {why}")
     return None, tried
 
 
@@ -77,7 +70,7 @@ def _as_one_tactic(tactics: str) -> str:
     return "(" + tactics.replace("\n", "\n ") + "\n )"
 
 
-def objection(shop: Workshop, theorem: Located, tactic: str) -> str | None:
+def _objection(shop: Workshop, theorem: Located, tactic: str) -> str | None:
     """Why Lean, on the file as it is up to this theorem, does not accept the tactic on the standard axioms."""
     text = theorem.with_proof(shop.source(theorem.declaration.file), tactic)
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=shop.root, suffix=".lean") as file:
@@ -88,11 +81,7 @@ def objection(shop: Workshop, theorem: Located, tactic: str) -> str | None:
         except LakatosError as error:
             return str(error)
     messages = [json.loads(line) for line in done.stdout.split("\n") if line.startswith("{")]
-    if errors := [message["data"] for message in messages if message["severity"] == "error"]:
-        return f"Dojo accepts it, but Lean says: {errors[0].strip().splitlines()[0][:200]}"
-    # A name that could mean several theorems gets a report on each.
-    last = (message["data"] for message in messages if message["pos"]["line"] == text.count("\n") + 2)
-    if done.returncode or not (reports := list(filter(None, map(_AXIOMS.fullmatch, last)))):
-        return "Dojo accepts it, but Lean did not list its axioms"
-    foreign = {axiom for report in reports for axiom in re.findall(r"[^,\s]+", report[1] or "")} - ALLOWED_AXIOMS
-    return f"Dojo accepts it, but it rests on {', '.join(sorted(foreign))}" if foreign else None
+    if said := first_error(messages):
+        return f"Lean says: {said}"
+    last = (message for message in messages if message["pos"]["line"] == text.count("\n") + 2)
+    return f"Lean stopped with status {done.returncode}" if done.returncode else objection_to_report(last)

@@ -7,12 +7,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from lakatos.kernel.evidence import LEAN, Claim, Evidence
-from lakatos.kernel.status import Judge, Status
-from lakatos.language.normal_form import digest
+from lakatos.kernel.status import Status
 from lakatos.lean.dojo.tracing import Located, Workshop
 from lakatos.lean.dojo.trials import first_proof
+from lakatos.lean.records import theorem_record
 from lakatos.lean.toolchain import START_SECONDS
-from lakatos.ledger.entries import Entry, Record
+from lakatos.ledger.entries import Record
 from lakatos.processes.workers import Worker, WorkerFailed
 
 
@@ -44,23 +44,8 @@ def settle(
     stage = "tactic" if proof in tactics else "lakatos"
     evidence = [Evidence(Claim.TRUE, stage, LEAN)] if proof else []
     if proof and ours and ours.status is Status.VACUOUS:
-        evidence += [item for item in ours.verdict.basis if item.claim is Claim.NO_CASE]
-    entry = Entry(digest(declaration.statement), declaration.name, declaration.statement, language=LEAN)
-    verdict = Judge(lambda _: evidence).verdict(entry.key)
-    return Record(
-        name=declaration.name,
-        statement=declaration.statement,
-        status=verdict.status,
-        checked_by=list(dict.fromkeys([*verdict.checked_by, *[LEAN] * bool(proof)])),
-        witness=None,
-        defined_where=[],
-        cites=[],
-        assumes=[],
-        seconds=round(time.monotonic() - start + (ours.seconds if ours else 0), 4),
-        stage=stage if proof else None,
-        tried=tried,
-        extra=place | found,
-        entry=entry,
-        verdict=verdict,
-        attempts=[],
+        evidence += [replace(item, stage=stage) for item in ours.verdict.basis if item.claim is Claim.NO_CASE]
+    seconds = time.monotonic() - start + (ours.seconds if ours else 0)
+    return theorem_record(
+        declaration.name, declaration.statement, evidence, seconds=seconds, tried=tried, extra=place | found
     )

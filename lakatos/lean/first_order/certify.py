@@ -36,12 +36,11 @@ def _problem(library: Library, goal: Goal, basis: Evidence | None) -> Problem:
 
 
 def signature_for(library: Library, goal: Goal, basis: Evidence | None) -> str:
-    problem = _problem(library, goal, basis)
-    return problem.negated_signature if basis and "countermodel" in basis.certificate else problem.signature
+    return _problem(library, goal, basis).signature
 
 
 def _proof(problem: Problem, basis: Evidence, seconds: float) -> str:
-    if "countermodel" not in basis.certificate:
+    if not problem.is_denied:
         return refutation_proof(problem, basis.certificate["proof"], seconds)
     model = FiniteModel(**basis.certificate["countermodel"])
     formulas = [problem.conclusion, *(formula for _, formula in problem.premises.values())]
@@ -53,7 +52,8 @@ def _proof(problem: Problem, basis: Evidence, seconds: float) -> str:
 def certify(lean: LeanSession, library: Library, goal: Goal, basis: Evidence, seconds: float) -> Finding:
     start = time.monotonic()
     try:
-        signature, proof = signature_for(library, goal, basis), _proof(_problem(library, goal, basis), basis, seconds)
+        problem = _problem(library, goal, basis)
+        signature, proof = problem.signature, _proof(problem, basis, seconds)
         spent = time.monotonic() - start
         objection, took = lean.objection(f"{signature} := {proof}", seconds - spent)
     except (NotFollowed, InputError) as reason:

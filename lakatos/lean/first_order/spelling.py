@@ -8,11 +8,9 @@ from itertools import count
 
 from lakatos.language.tptp.syntax import FALSE, TRUE, Apply, Formula, Quantified, Symbol, Term
 from lakatos.lean.first_order.terms import Clause, variables_of
-from lakatos.lean.names import theorem_name, variable_name
+from lakatos.lean.names import numbered, theorem_name, variable_name
 
-# TPTP is ASCII, so a name with a Greek letter or a subscript is never a user's.
 UNIVERSE, SOME_ELEMENT, HOLE = "α", Apply("ω"), Apply("ζ")
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _CONNECTIVES = {"<=>": ("↔", 1), "=>": ("→", 2), "|": ("∨", 3), "&": ("∧", 4)}
 _TIGHT = 5
 _USED_IN_PROOFS = (
@@ -48,7 +46,7 @@ class Spelling:
     """The Lean names of one theorem. Different things get different names, whatever they are called in TPTP."""
 
     def __init__(self) -> None:
-        self._taken = set(_USED_IN_PROOFS)
+        self._taken = {*_USED_IN_PROOFS, UNIVERSE, SOME_ELEMENT.symbol, HOLE.symbol}
         self._names = {TRUE.symbol: "True", FALSE.symbol: "False", **{a.symbol: a.symbol for a in (SOME_ELEMENT, HOLE)}}
         self._numbers = count(1)
 
@@ -70,7 +68,7 @@ class Spelling:
         return list(map(self.of, symbols))
 
     def local(self, letter: str = "h") -> str:
-        name = letter + str(next(self._numbers)).translate(_SUBSCRIPTS)
+        name = numbered(letter, next(self._numbers))
         self._names[name] = name
         return name
 

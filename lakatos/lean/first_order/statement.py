@@ -14,17 +14,20 @@ _DECIDE = "by set_option synthInstance.maxSize 1000000 in decide +kernel"
 
 
 class Problem:
-    """That the conclusion holds wherever the premises do. "Quoted" objects differ, and numerals too if asked."""
+    """That the conclusion holds wherever the premises do, or the denial of that.
 
-    def __init__(self, premises: Mapping[str, Formula], conclusion: Formula, distinct_numerals: bool = False) -> None:
-        self.spelling, self.conclusion = Spelling(), conclusion
+    "Quoted" objects differ, and in a denial numerals do too.
+    """
+
+    def __init__(self, premises: Mapping[str, Formula], conclusion: Formula, is_denied: bool) -> None:
+        self.spelling, self.conclusion, self.is_denied = Spelling(), conclusion, is_denied
         uses = {
             symbol: use for formula in [*premises.values(), conclusion] for symbol, use in signature(formula).items()
         }
         self.symbols = dict(sorted(uses.items(), key=lambda item: (item[1].is_predicate, item[1].arity, item[0])))
         self.spelling.all_of(self.symbols)
         self.premises = {name: (self.spelling.new(name), formula) for name, formula in premises.items()}
-        objects = [Apply(s) for s in self.symbols if (denotes_itself(s) if distinct_numerals else s[0] == '"')]
+        objects = [Apply(s) for s in self.symbols if (denotes_itself(s) if is_denied else s[0] == '"')]
         self.distinct = {
             self.spelling.new(f"distinct_{number}"): pair for number, pair in enumerate(combinations(objects, 2), 1)
         }
@@ -41,14 +44,11 @@ class Problem:
 
     @property
     def signature(self) -> str:
-        return "\n    ".join(self._binders()) + f" :\n    {self.spelling.formula(self.conclusion)}"
-
-    @property
-    def negated_signature(self) -> str:
-        return ":\n    ¬∀ " + "\n    ".join(self._binders()) + f",\n    {self.spelling.formula(self.conclusion)}"
+        binders, conclusion = "\n    ".join(self._binders()), self.spelling.formula(self.conclusion)
+        return f":\n    ¬∀ {binders},\n    {conclusion}" if self.is_denied else f"{binders} :\n    {conclusion}"
 
     def countermodel_proof(self, model: FiniteModel) -> str:
-        """A proof of the negated signature, in which Lean's kernel evaluates every formula at every point."""
+        """A proof of a denial, in which Lean's kernel evaluates every formula at every point."""
         tables = [_table(model.size, use, model.tables[symbol]) for symbol, use in self.symbols.items()]
         checks = [_DECIDE] * (len(self.premises) + len(self.distinct))
         arguments = "".join(f"\n    ({argument})" for argument in [f"Fin {model.size}", *tables, *checks])

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lakatos.kernel.evidence import LEAN, Claim, Evidence
-from lakatos.kernel.status import Judge, Status
-from lakatos.language.normal_form import digest
 from lakatos.lean.goals.reading import has_type_variables
 from lakatos.lean.goals.search import Answer, Asking, Query, Search
 from lakatos.lean.goals.vacuity import contradictions
+from lakatos.lean.records import theorem_record
 from lakatos.ledger.entries import Entry, Record
 from lakatos.ledger.store import Ledger
 from lakatos.processes.workers import Pool
@@ -82,32 +81,21 @@ def _record(search: Search, contradiction: Record | None) -> Record:
             evidence += [Evidence(Claim.NO_CASE, evidence[0].stage, checker) for checker in contradiction.checked_by]
         extra["proof"] = "\n".join(edit.text for edit in search.edits)
         extra["tactics"] = "\n".join(proof.tactics for proof in search.proofs)
-    elif ours and ours.status is Status.FALSIFIED:
+    elif ours and search.is_false:
         evidence = [replace(item, assumes=()) for item in ours.verdict.basis]
         evidence += [Evidence(Claim.FALSE, LEAN, LEAN)] * search.is_refutation_checked
-    elif ours and ours.status is Status.CONFLICT:
-        evidence = [replace(item, assumes=()) for item in ours.verdict.basis]
     elif ours and ours.verdict.is_true:
         where = " of the real numbers" * has_type_variables(theorem.proposition or {})
         extra["remark"] = f"true{where}, by {' and '.join(ours.checked_by)}, but we found no proof that Lean accepts"
     elif not search.reading:
         extra["remark"] = f"outside our fragment: {search.outside}"
-    entry = Entry(digest(theorem.text), theorem.name, theorem.text, language=LEAN)
-    verdict = Judge(lambda _: evidence).verdict(entry.key)
-    return Record(
-        name=theorem.name,
-        statement=theorem.text,
-        status=verdict.status,
-        checked_by=list(dict.fromkeys([*verdict.checked_by, *[LEAN] * search.is_proved])),
-        witness=ours.witness if ours and not search.is_proved else None,
-        defined_where=[],
-        cites=list(verdict.cites),
-        assumes=[],
-        seconds=round(search.lean_seconds + (ours.seconds if ours else 0), 4),
-        stage=verdict.basis[0].stage if verdict.basis else None,
+    return theorem_record(
+        theorem.name,
+        theorem.text,
+        evidence,
+        seconds=search.lean_seconds + (ours.seconds if ours else 0),
         tried=ours.tried if ours and not evidence else [],
         extra=extra,
-        entry=entry,
-        verdict=verdict,
+        witness=ours.witness if ours and not search.is_proved else None,
         attempts=ours.attempts if ours else [],
     )

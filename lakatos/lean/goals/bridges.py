@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lakatos.kernel.evidence import EXACT, Claim, Evidence
+from lakatos.lean.carriers import needs_field
 from lakatos.lean.goals.reading import Reading
 from lakatos.lean.goals.scripts import GAP, Opening, identifier, listed
-from lakatos.lean.proofs import inline
-from lakatos.lean.translation import needs_field
+from lakatos.lean.proofs.inlining import inline
 
 _SQUARE_ROOT = "Real.sqrt (fun x h => ⟨Real.sqrt_nonneg x, Real.sq_sqrt h⟩)"
 

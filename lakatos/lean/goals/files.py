@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lakatos.errors import InputError
+from lakatos.files import read_text
 from lakatos.lean.process import LeanProcess, LeanStopped
-from lakatos.lean.session import ALLOWED_AXIOMS
+from lakatos.lean.session import first_line, objection_to_axioms
 from lakatos.lean.toolchain import BUILD_SECONDS, Toolchain, project_of
 
 READER = Path(__file__).with_name("Reader.lean")
@@ -98,7 +99,7 @@ class GoalFile:
         except LeanStopped as stopped:
             raise Rejected(str(stopped)) from None
         if "error" in found:
-            raise Rejected(found["error"].strip().partition("\n")[0][:200])
+            raise Rejected(first_line(found["error"]))
         return found
 
     def filled(self, edits: Iterable[Edit]) -> bytes:
@@ -146,22 +147,14 @@ def lean_source(saved: bytes) -> bytes:
 
 
 def saved_bytes(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB; split it", str(path))
-        saved = path.read_bytes()
-        saved.decode()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError("this is not UTF-8 text; save the file as UTF-8", str(path), line) from None
-    except OSError as error:
-        raise InputError(error.strerror or str(error), str(path)) from None
-    return saved
+    if len(read_text(path).encode()) > MAX_FILE_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB; split it", str(path))
+    return path.read_bytes()
 
 
 def _check_axioms(axioms: Iterable[str]) -> None:
-    if foreign := set(axioms) - ALLOWED_AXIOMS:
-        raise Rejected(f"it rests on {', '.join(sorted(foreign))}")
+    if objection := objection_to_axioms(axioms):
+        raise Rejected(objection)
 
 
 def _edited(text: bytes, edits: Iterable[Edit]) -> bytes:

@@ -22,10 +22,12 @@ from lakatos.lean.goals.scopes import Scope
 Tree = list[Any]
 _SORTS = {sort.name: sort for sort in NUMBER_SORTS} | {"Prop": BOOL}
 _ORDERED_FIELDS = (
-    {"Field", "LawfulOrderLT", "IsLinearOrder", "OrderedRing"},
-    {"Field", "LinearOrder", "IsStrictOrderedRing"},
-    {"LinearOrderedField"},
+    ["Field", "IsLinearOrder", "LE", "LT", "LawfulOrderLT", "OrderedRing"],
+    ["Field", "IsStrictOrderedRing", "LinearOrder"],
+    ["LinearOrderedField"],
 )
+"""The classes that make a type one, sorted. A further one may bring an operation that means anything."""
+_IMPLIED_CLASSES = ("IsPreorder", "IsPartialOrder", "IsLinearPreorder", "DecidableEq", "DecidableLE", "DecidableLT")
 
 
 @dataclass(frozen=True)
@@ -56,18 +58,15 @@ def has_type_variables(proposition: Mapping[str, Any]) -> bool:
 
 
 def follows_from_reading(proposition: Mapping[str, Any], statement: Statement) -> bool:
-    """A reading takes each type variable for Real. What is true there holds in every ordered field, if its only
-    quantifiers over Real are the leading ones."""
-    inner = (v for part in subterms(statement.goal.body) if isinstance(part, Bind) for v in part.variables)
-    if has_type_variables(proposition) and any(variable.sort is REAL for variable in inner):
-        return False
+    """A reading takes each type variable for Real. What is true there holds in every ordered field, unless a real
+    number stands under an inner quantifier with no bounds: in some fields an element exceeds every natural number."""
+    types = [tree for kind, _, tree in proposition["binders"] if kind == "type"]
+    for part in subterms(statement.goal.body) if types else ():
+        if isinstance(part, Bind) and not part.domain and any(v.sort is REAL for v in (*part.variables, *part.free)):
+            return False
     instances = [tree for kind, _, tree in proposition["binders"] if kind == "instance"]
-    classes = [
-        {name for carrier, name in instances if carrier == tree}
-        for kind, _, tree in proposition["binders"]
-        if kind == "type"
-    ]
-    return all(any(needed <= given for needed in _ORDERED_FIELDS) for given in classes)
+    needed = [(carrier, name) for carrier, name in instances if name not in _IMPLIED_CLASSES]
+    return all(sorted(name for carrier, name in needed if carrier == own) in _ORDERED_FIELDS for own in types)
 
 
 class Reader:
@@ -144,9 +143,8 @@ class Reader:
                 return self._symbol(index)(*(self.term(argument, scope) for argument in arguments))
             case "implies" | "And" | "Bool.and", [left, right]:
                 first = self.term(left, scope)
-                return (ops.IMPLIES if head == "implies" else ops.all_of)(
-                    first, self.term(right, scope.assuming(first))
-                )
+                second = self.term(right, scope.assuming(first))
+                return ops.IMPLIES(first, second) if head == "implies" else ops.all_of(first, second)
             case "Or" | "Bool.or", [left, right]:
                 first = self.term(left, scope)
                 return ops.any_of(first, self.term(right, scope.assuming(ops.negation(first))))

@@ -81,17 +81,17 @@ class Search:
         if self.reading and quick_witness(self.reading.statement.goal, builtin_world(), self.seed) is not None:
             yield from self._settle_reading()
         for hole in self.theorem.holes:
-            if self._is_false or not (proof := (yield from self._fill(hole))):
+            if self.is_false or not (proof := (yield from self._fill(hole))):
                 break
             self.proofs.append(proof)
             self.edits.append(laid_out(self.file.source, hole, proof.tactics))
         if not self.is_proved:
             yield from self._settle_reading()
-        if self._is_false:
+        if self.is_false:
             self._confirm()
 
     @property
-    def _is_false(self) -> bool:
+    def is_false(self) -> bool:
         return self.record is not None and self.record.status in (Status.FALSIFIED, Status.CONFLICT)
 
     def _settle_reading(self) -> Asking[None]:
@@ -108,7 +108,7 @@ class Search:
         if tactics := (yield from self._completed(as_divisibility(hole), attempt)):
             return Proof(tactics, "divisibility")
         yield from self._settle_reading()
-        if self._is_false:
+        if self.is_false:
             return None
         if proof := (yield from self._from_certificate(hole, attempt)):
             return proof

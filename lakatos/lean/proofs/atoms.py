@@ -10,10 +10,12 @@ from lakatos.arithmetic.polynomials import as_root
 from lakatos.language import operators as ops
 from lakatos.language.sorts import NAT
 from lakatos.language.terms import App, Term, Var
+from lakatos.lean.carriers import carrier
 from lakatos.lean.proofs.identities import Zero
-from lakatos.lean.proofs.script import Stuck, apply
+from lakatos.lean.proofs.script import apply
 from lakatos.lean.proofs.signed import Sign
-from lakatos.lean.translation import carrier, root_name
+from lakatos.lean.translation import root_name
+from lakatos.provers.assistants import Stuck
 
 if TYPE_CHECKING:
     from lakatos.lean.proofs.facts import Facts

@@ -13,14 +13,16 @@ from lakatos.arithmetic.polynomials import atoms_of, divisors_in, is_arithmetic
 from lakatos.language import operators as ops
 from lakatos.language.sorts import INT, NAT, Sort, widest
 from lakatos.language.terms import App, Term, Var, rebuilt
+from lakatos.lean.carriers import carrier
 from lakatos.lean.names import OURS
 from lakatos.lean.proofs import atoms, rewriting
 from lakatos.lean.proofs.forms import direction, vector
 from lakatos.lean.proofs.identities import ALGEBRA, Zero, equality
-from lakatos.lean.proofs.script import Script, Stuck, apply
+from lakatos.lean.proofs.script import Script, apply
 from lakatos.lean.proofs.signed import Sign, Signed
 from lakatos.lean.proofs.signs import Signs
-from lakatos.lean.translation import Reading, carrier
+from lakatos.lean.translation import Words
+from lakatos.provers.assistants import Stuck
 
 _DIFFERENCES = {
     "<": (Sign.POSITIVE, "sub_pos_of_lt", "lt"),
@@ -61,7 +63,7 @@ def is_linear(term: Term) -> bool:
 
 
 class Facts:
-    def __init__(self, words: Reading, field: Sort, script: Script):
+    def __init__(self, words: Words, field: Sort, script: Script):
         self.words, self.field, self.script = words, field, script
         self.usable: list[Fact] = []
         self.by_direction: dict[Hashable, tuple[Signed, ...]] = {}
@@ -88,6 +90,12 @@ class Facts:
 
     def text(self, term: Term) -> str:
         return self.words.number(term, self.field)[0]
+
+    def applied(self, head: str, variables: Sequence[Var], proofs: Sequence[str]) -> str:
+        return " ".join([head, *(self.words.leaf(variable)[0] for variable in variables), *proofs])
+
+    def new_variable(self, letter: str, sort: Sort) -> Var:
+        return Var.of(OURS + self.script.name(letter), sort)
 
     def have(self, term: Term, sign: Sign, proof: str) -> str:
         return self.script.have(self.words.comparison(*sign.of(term), self.field), proof)
@@ -142,7 +150,7 @@ class Facts:
                 return candidate
         if sort is NAT and carrier(value) is not NAT:
             self.show(value, Sign.NONNEGATIVE)
-        variable, name = Var.of(OURS + self.script.name("m" if sort.is_whole else "x"), sort), self.script.name()
+        variable, name = self.new_variable("m" if sort.is_whole else "x", sort), self.script.name()
         wide = widest(sort, carrier(value))
         witness = "_, rfl" if wide is sort else f"{self.words.argument(value, sort)}, by omega"
         self.obtain(variable, name, self.words.comparison(variable, "=", value, wide), witness)
@@ -162,11 +170,7 @@ class Facts:
 
     def abbreviate(self, term: Term) -> None:
         """From now on the term is one atom, which identities multiply out only as far as they must."""
-        found, variable, name = (
-            self.signs.best(term),
-            Var.of(OURS + self.script.name("x"), self.field),
-            self.script.name(),
-        )
+        found, variable, name = self.signs.best(term), self.new_variable("x", self.field), self.script.name()
         gap = ops.SUB(variable, term)
         self.obtain(variable, name, self.words.comparison(gap, "=", ops.ZERO, self.field), "_, sub_eq_zero_of_eq rfl")
         self.met[variable] = Zero(gap, name, variable)

@@ -6,21 +6,24 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
+from typing import Any
 
 from flint import fmpq_poly
 
 from lakatos.arithmetic.limits import check_time
 from lakatos.arithmetic.polynomials import Ring, to_fraction
+from lakatos.kernel.rules.boxes import BY_POINTS
 from lakatos.language import operators as ops
 from lakatos.language.sorts import INT, NAT, Sort
 from lakatos.language.terms import App, Term, Var, rebuilt, substitute
-from lakatos.lean.names import OURS
+from lakatos.lean.carriers import carrier, needs_field
 from lakatos.lean.proofs.facts import is_linear
 from lakatos.lean.proofs.forms import vector
 from lakatos.lean.proofs.scope import Scope, sort_of
-from lakatos.lean.proofs.script import OMEGA, Stuck, apply
+from lakatos.lean.proofs.script import OMEGA, apply
 from lakatos.lean.proofs.signed import Sign
-from lakatos.lean.translation import carrier, needs_field
+from lakatos.provers.assistants import Stuck
 
 _MOST_POINTS = 200_000
 _MOST_CASES = 6
@@ -88,6 +91,20 @@ def _by_values(scope: Scope, variable: Var, low: int, high: int) -> str:
     if low >= high:
         return at_low(scope)
     return scope.by_cases(scope.either(equal), at_low, lambda case: _by_values(case, variable, low + 1, high))
+
+
+def by_boxes(scope: Scope, variables: Sequence[Var], tree: Any) -> str:
+    if tree != BY_POINTS:
+        with suppress(Stuck):
+            return scope.close()
+    with suppress(Stuck):
+        return by_points(scope)
+    if isinstance(tree, str):
+        raise Stuck
+    place, cut, *halves = tree
+    at = Fraction(cut) // 1 if variables[place].sort.is_whole else Fraction(cut)
+    endings = (partial(by_boxes, variables=variables, tree=half) for half in halves)
+    return scope.by_cases(scope.either(ops.RELATIONS["<="](variables[place], ops.number(at))), *endings)
 
 
 class _Congruences:
@@ -191,7 +208,7 @@ def _periodic(scope: Scope, residues: Mapping[Var, Var], moduli: Sequence[int]) 
 
 def by_residues(scope: Scope, moduli: Sequence[int]) -> str:
     variables = sorted({v for formula, _ in scope.supposed for v in formula.free if v.sort.is_whole}, key=str)
-    residues = {v: Var.of(OURS + scope.script.name("r"), v.sort) for v in variables}
+    residues = {v: scope.new_variable("r", v.sort) for v in variables}
     congruences, formulas = _Congruences(scope, residues), []
     for formula, name in _periodic(scope, residues, moduli):
         if formula.free <= residues.keys():

@@ -15,8 +15,9 @@ from lakatos.arithmetic.polynomials import Polynomial, Ring, atoms_of, times
 from lakatos.language import operators as ops
 from lakatos.language.terms import App, Term, Var
 from lakatos.lean.proofs.forms import content, factored, has_division, written
-from lakatos.lean.proofs.script import Stuck, apply
+from lakatos.lean.proofs.script import apply
 from lakatos.lean.proofs.signed import Sign
+from lakatos.provers.assistants import Stuck
 
 if TYPE_CHECKING:
     from lakatos.lean.proofs.facts import Facts

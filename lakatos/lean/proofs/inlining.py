@@ -13,7 +13,8 @@ from lakatos.lean.library import CORE
 from lakatos.lean.proofs.script import block
 from lakatos.lean.proofs.writing import Writer
 from lakatos.lean.theorems import Theorem, theorems_for
-from lakatos.lean.translation import Reading, Unsupported
+from lakatos.lean.translation import Words
+from lakatos.provers.assistants import Unsupported
 
 _FIELD = re.compile(r"(?<![\w.'])K(?![\w'])")
 _CASTS = "letI : NatCast K := Lean.Grind.Semiring.natCast; letI : IntCast K := Lean.Grind.Ring.intCast; "
@@ -34,7 +35,7 @@ def inline(statement: Statement, certificate: Any, field: str = "Rat", defined: 
     given = {Claim.NEVER_FALSE: certificate, Claim.DEFINED: defined}
     certificates = {claim.value: found["steps"] for claim, found in given.items() if found and "steps" in found}
     try:
-        for theorem in theorems_for(Reading(), statement, Claim.TRUE):
+        for theorem in theorems_for(Words(), statement, Claim.TRUE):
             proof = Writer(statement, theorem, certificates, _SECONDS).translated()
             if proof and (found := _closed(theorem, proof, field)):
                 yield found

@@ -17,10 +17,10 @@ from lakatos.language import operators as ops
 from lakatos.language.definitions import Definition
 from lakatos.language.sorts import NAT, REAL, Sort
 from lakatos.language.terms import App, Bind, Term, Var, rebuilt, substitute, subterms
+from lakatos.lean.carriers import carrier, needs_field, signature_of
 from lakatos.lean.proofs.forms import vector
 from lakatos.lean.proofs.identities import equality
 from lakatos.lean.proofs.script import OMEGA, apply
-from lakatos.lean.translation import carrier, definition_name, needs_field, signature_of
 
 if TYPE_CHECKING:
     from lakatos.lean.proofs.facts import Facts
@@ -185,7 +185,7 @@ def _recursion(facts: Facts, atom: Term, definition: Definition) -> tuple[Term, 
         return None
     names = tuple(facts.name(argument, parameter.sort) for argument, parameter in zip(atom.parts, parameters))
     spelled = (facts.words.leaf(name)[0] for name in names)
-    step = apply(f"{definition_name(definition)}_eq", *spelled, *[OMEGA] * bool(definition.base))
+    step = apply(f"{facts.words.definition_name(definition)}_eq", *spelled, *[OMEGA] * bool(definition.base))
     return facts.words.shaped(definition.unfolded(names)), f"Eq.trans (by congr 1 <;> omega) ({step})"
 
 

@@ -12,13 +12,14 @@ from lakatos.language import operators as ops
 from lakatos.language.sorts import Sort, widest
 from lakatos.language.statements import Goal
 from lakatos.language.terms import App, Bind, Term, Var, substitute
-from lakatos.lean.names import OURS
+from lakatos.lean.carriers import carrier
 from lakatos.lean.proofs import signed
 from lakatos.lean.proofs.facts import Facts, difference, is_linear, oriented
 from lakatos.lean.proofs.identities import Zero, equality, removable
-from lakatos.lean.proofs.script import Script, Stuck, apply, block, bullet, names_in, wrapped
+from lakatos.lean.proofs.script import Script, apply, block, bullet, names_in, wrapped
 from lakatos.lean.proofs.signed import Sign
-from lakatos.lean.translation import Reading, carrier
+from lakatos.lean.translation import Words
+from lakatos.provers.assistants import Stuck
 
 _FROM_DIFFERENCE = {"<": "lt_of_sub_pos", "<=": "le_of_sub_nonneg", "=": "eq_of_sub_eq_zero", "!=": "ne_of_sub_nonzero"}
 _MOST_SPLITS = 5
@@ -42,7 +43,7 @@ def sort_of(comparison: Term) -> Sort:
 
 
 class Scope(Facts):
-    def __init__(self, words: Reading, field: Sort, script: Script):
+    def __init__(self, words: Words, field: Sort, script: Script):
         super().__init__(words, field, script)
         self.variables: dict[str, Var] = {}
         """By the names that the certificate uses."""
@@ -133,7 +134,7 @@ class Scope(Facts):
 
     def declare(self, variable: Var) -> Var:
         """A new Lean variable for one that a formula binds."""
-        new = Var.of(OURS + self.script.name("k" if variable.sort.is_whole else "x"), variable.sort)
+        new = self.new_variable("k" if variable.sort.is_whole else "x", variable.sort)
         self.variables.setdefault(variable.name, new)
         return new
 

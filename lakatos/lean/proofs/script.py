@@ -16,10 +16,6 @@ _NUMBERED = re.compile(r"([a-z])[₀-₉]+")
 _HYPOTHESIS = re.compile(r"h[₀-₉]+")
 
 
-class Stuck(Exception):
-    """This part of a certificate has no translation."""
-
-
 class _Line(NamedTuple):
     text: str
     optional: str | None

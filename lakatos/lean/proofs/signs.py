@@ -14,8 +14,9 @@ from lakatos.language import operators as ops
 from lakatos.language.terms import App, Term
 from lakatos.lean.proofs import signed
 from lakatos.lean.proofs.forms import Vector, direction, tidy, vector, written
-from lakatos.lean.proofs.script import Stuck, apply
+from lakatos.lean.proofs.script import apply
 from lakatos.lean.proofs.signed import Sign, Signed
+from lakatos.provers.assistants import Stuck
 from lakatos.provers.linear_programs import combination
 
 if TYPE_CHECKING:

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from lakatos.arithmetic.polynomials import Polynomial, Ring, coefficients, to_fmpq
+from lakatos.arithmetic.polynomials import Polynomial, Ring, to_fmpq
 from lakatos.kernel.rules.algebra import binomial_square, split_cone
 from lakatos.language import operators as ops
 from lakatos.language.terms import Term, Var, substitute
 from lakatos.lean.proofs import signed
 from lakatos.lean.proofs.forms import content, written
 from lakatos.lean.proofs.scope import Scope
-from lakatos.lean.proofs.script import Stuck, apply, block, bullet
+from lakatos.lean.proofs.script import apply, block, bullet
 from lakatos.lean.proofs.signed import Sign, Signed
+from lakatos.provers.assistants import Stuck, leaf_summands
 
 
 class Cone(NamedTuple):
@@ -32,7 +33,25 @@ class Lemma(NamedTuple):
     sign: Sign
 
 
-def by_schur(scope: Scope, polynomial: Polynomial, values: Sequence[Term]) -> Signed | None:
+def by_substitution(
+    scope: Scope, given: Sequence[Var], terms: Sequence[Term], values: Sequence[Term], tree: Any
+) -> None:
+    """Adds the sign of the first term, with `values` for the `given` variables. The other terms are its constraints."""
+    signs = []
+    for term in (*given, *terms[1:]):
+        if not (found := scope.signs.best(scope.normal(substitute(term, dict(zip(given, values)))))):
+            raise Stuck
+        signs.append(found.sign if found.sign is not Sign.ZERO or term not in given else Sign.NONNEGATIVE)
+    spare, *variables = (scope.new_variable("x", scope.field) for _ in range(len(given) + 1))
+    ring, substitution = Ring([*given, *terms]), _Substitution(variables, spare)
+    cone = Cone([ring.polynomial(term) for term in terms], signs)
+    found = _by_schur(scope, cone.polynomials[0], values)
+    found = found or substitution.use(scope, substitution.lemma(scope, cone, tree), values)
+    scope.script.tactic(f"have {(name := scope.script.name())} := {found.proof}")
+    scope.add(found.term, found.sign, name)
+
+
+def _by_schur(scope: Scope, polynomial: Polynomial, values: Sequence[Term]) -> Signed | None:
     """The commonest case has a lemma of its own."""
     power = int(polynomial.total_degree()) - 2
     if len(values) != 3 or power < 1:
@@ -49,7 +68,7 @@ def by_schur(scope: Scope, polynomial: Polynomial, values: Sequence[Term]) -> Si
     return Signed(Fraction(1), ops.ADD(ops.ADD(first, second), third), Sign.NONNEGATIVE, proof)
 
 
-class Substitution:
+class _Substitution:
     def __init__(self, variables: Sequence[Var], spare: Var):
         self.variables, self.spare, self.ring = variables, spare, Ring(variables)
 
@@ -82,16 +101,15 @@ class Substitution:
         return Signed(Fraction(1), substitute(lemma.conclusion, at), lemma.sign, proof)
 
     def _leaf(self, scope: Scope, cone: Cone, taken: Sequence[Any]) -> Signed:
-        rest, parts = cone.polynomials[0], []
-        for factor, coefficient, exponents in taken:
-            is_square = isinstance(factor, list)
-            polynomial = binomial_square(rest, *factor) if is_square else cone.polynomials[1 + factor]
-            rest = rest - polynomial * self.ring.context.term(to_fmpq(Fraction(coefficient)), exponents)
-            term = written(self.ring, polynomial.sqrt() if is_square else polynomial)
-            parts.append(
-                (Fraction(coefficient), ops.MUL(self.ring.monomial(exponents), ops.power(term, 1 + is_square)))
-            )
-        parts += [(c, self.ring.monomial(exponents)) for exponents, c in coefficients(rest).items()]
+        parts = []
+        for coefficient, exponents, factor in leaf_summands(cone.polynomials, taken):
+            part = self.ring.monomial(exponents)
+            if isinstance(factor, list):
+                binomial = binomial_square(cone.polynomials[0], *factor).sqrt()
+                part = ops.MUL(part, ops.power(written(self.ring, binomial), 2))
+            elif factor is not None:
+                part = ops.MUL(part, written(self.ring, cone.polynomials[1 + factor]))
+            parts.append((coefficient, part))
         evident = [found.scaled(c) for c, term in parts if c and (found := scope.signs.best(term, False))]
         if not (total := signed.total(evident) if evident else signed.constant(0)):
             raise Stuck

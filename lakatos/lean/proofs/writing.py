@@ -3,31 +3,30 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 
-from lakatos.arithmetic.limits import Undecided, Undefined, within
+from lakatos.arithmetic.limits import within
 from lakatos.arithmetic.polynomials import atoms_of
-from lakatos.errors import InputError
 from lakatos.kernel.certificates import Step
 from lakatos.kernel.classical import fits
 from lakatos.kernel.evidence import Claim
 from lakatos.language.sorts import RAT, REAL
 from lakatos.language.statements import Goal, Statement
 from lakatos.language.terms import App
+from lakatos.lean.carriers import needs_field
 from lakatos.lean.layout import laid_out
 from lakatos.lean.proofs.scope import Scope
-from lakatos.lean.proofs.script import Script, Stuck, block, renumbered
+from lakatos.lean.proofs.script import Script, block, renumbered
 from lakatos.lean.proofs.steps import DEFINED, Translator
 from lakatos.lean.theorems import Theorem
-from lakatos.lean.translation import Unsupported, needs_field
+from lakatos.provers.assistants import NO_PROOF, Stuck, Unsupported
 
 Certificates = Mapping[str, Sequence[Step]]
 """Steps, by the claim that they show."""
 COMPUTE = "decide +kernel"
 _MOST_INSTANCES = 9
-_NO_TRANSLATION = (Stuck, Unsupported, Undecided, Undefined, InputError, RecursionError)
-_MALFORMED = (LookupError, TypeError, ValueError, ArithmeticError, AttributeError)
-"""An audit passes certificates from a ledger that it does not trust."""
 
 
 class Writer:
@@ -37,24 +36,24 @@ class Writer:
         self.steps = certificates.get(theorem.claim, certificates.get(Claim.NEVER_FALSE, ()))
         self.field = REAL if needs_field(*theorem.terms) else RAT
 
-    def _written(self, rest: Callable[[Scope], str]) -> str | None:
-        """What every proof of the theorem begins with, and then the rest."""
+    @cached_property
+    def _opening(self) -> Scope | None:
+        """What every proof of the theorem begins with: its premises, and that its terms are defined."""
         scope = Scope(self.words, self.field, Script(itertools.count(len(self.theorem.names) + 1)))
-        try:
-            with within(self.seconds):
-                for premise in self.theorem.premises:
-                    scope.lemmas[premise.key] = premise.goal, premise.name
-                    if premise.reference:
-                        scope.script.tactic(
-                            f"have {premise.name} : {self.words.closed(premise.goal)} := {premise.reference}"
-                        )
-                if goal := self.theorem.definedness:
-                    self._show_defined(scope, goal)
-                text = rest(scope)
-        except (*_NO_TRANSLATION, *_MALFORMED):
-            return None
-        names = " ".join(self.theorem.names)
-        text = renumbered(f"{names}\n{text}").partition("\n")[2]
+        with suppress(*NO_PROOF), within(self.seconds):
+            for premise in self.theorem.premises:
+                scope.lemmas[premise.key] = premise.goal, premise.name
+                if premise.reference:
+                    scope.script.tactic(
+                        f"have {premise.name} : {self.words.closed(premise.goal)} := {premise.reference}"
+                    )
+            if goal := self.theorem.definedness:
+                self._show_defined(scope, goal)
+            return scope
+        return None
+
+    def _after(self, opening: Scope, tactics: str) -> str:
+        text = renumbered(f"{' '.join(self.theorem.names)}\n{opening.script.ending(tactics)}").partition("\n")[2]
         return block("\n".join(map(laid_out, text.splitlines())))
 
     def _show_defined(self, scope: Scope, goal: Goal) -> None:
@@ -71,14 +70,19 @@ class Writer:
     @property
     def is_defined(self) -> bool:
         """Whether there is a proof of what the theorem needs beside it."""
-        return self._written(lambda scope: "") is not None
+        return self._opening is not None
 
     def translated(self) -> str | None:
-        theorem = self.theorem
-        if theorem.claim is Claim.FALSE:
-            return self._written(self._at_witness) if theorem.witness is not None else None
-        steps = self.steps or self._instances()
-        return self._written(lambda scope: self.translator.proof(scope, theorem.goal, theorem.names, steps))
+        theorem, is_false = self.theorem, self.theorem.claim is Claim.FALSE
+        if self._opening is None or (is_false and theorem.witness is None):
+            return None
+        with suppress(*NO_PROOF), within(self.seconds):
+            scope = self._opening.inner()
+            if is_false:
+                return self._after(self._opening, self._at_witness(scope))
+            steps = self.steps or self._instances()
+            return self._after(self._opening, self.translator.proof(scope, theorem.goal, theorem.names, steps))
+        return None
 
     def _at_witness(self, scope: Scope) -> str:
         goal, name = self.theorem.goal, scope.script.name()
@@ -93,7 +97,7 @@ class Writer:
         is_closed, is_real = not goal.variables, self.field is REAL
         if theorem.claim is not Claim.FALSE:
             tactics = [COMPUTE] * (is_closed and not is_real) + ["omega"] * (not is_real) + [*self.words.tactics]
-            opening = []
+            first = []
         elif theorem.witness is None:
             return
         else:
@@ -104,10 +108,9 @@ class Writer:
             instance = " ".join(["h", *values])
             if not is_real:
                 yield f"fun h => absurd ({instance}) (by {COMPUTE})" if values else f"by {COMPUTE}"
-            tactics, opening = [*self.words.tactics], ["intro h", f"have := {instance}"]
-        for tactic in tactics:
-            if proof := self._written(lambda scope: scope.script.ending("\n".join([*opening, tactic]))):  # noqa: B023
-                yield proof
+            tactics, first = [*self.words.tactics], ["intro h", f"have := {instance}"]
+        if self._opening:
+            yield from (self._after(self._opening, "\n".join([*first, tactic])) for tactic in tactics)
 
     def _instances(self) -> list[Step]:
         """Where there is no certificate: the premises, at the theorem's variables and at its functions' arguments."""

@@ -14,7 +14,8 @@ from lakatos.kernel.canonical import ring_of
 from lakatos.language import operators as ops
 from lakatos.language.terms import App, Term, per_term
 from lakatos.mizar.notation import QUOTIENT
-from lakatos.mizar.proofs.steps import Block, Reason, Step, Stuck
+from lakatos.mizar.proofs.steps import Block, Reason, Step
+from lakatos.provers.assistants import Stuck
 
 EQUALS = ops.RELATIONS["="]
 Vector = Mapping[Term, Fraction]
@@ -138,24 +139,13 @@ class Algebra:
         undone = self.block.have(
             EQUALS(ops.MUL(term, below.term), above.term), self._nonzero(below.term), "XCMPLX_1:87"
         )
-        divisors, upper, lower = (
-            _factors(below.top) + above.divisors,
-            _product(above.divisors),
-            _product(below.divisors),
-        )
+        divisors = _factors(below.top) + above.divisors
+        start, upper, lower = _times(term, _product(divisors)), _product(above.divisors), _product(below.divisors)
         if upper is lower is ops.ONE:
-            return _Cleared(
-                term,
-                above.top,
-                divisors,
-                (
-                    self._chain(
-                        _times(term, _product(divisors)), (ops.MUL(term, below.term), ()), (above.top, (undone,))
-                    ),
-                ),
-            )
+            step = self._chain(start, (ops.MUL(term, below.term), ()), (above.top, (undone,)))
+            return _Cleared(term, above.top, divisors, (step,))
         step = self._chain(
-            _times(term, _product(divisors)),
+            start,
             (_times(term, below.top, upper), ()),
             (_times(term, below.left, upper), below.reasons),
             (_times(ops.MUL(term, below.term), upper, lower), ()),

@@ -15,8 +15,9 @@ from lakatos.mizar.notation import typed
 from lakatos.mizar.proofs.algebra import EQUALS, vector
 from lakatos.mizar.proofs.context import Context
 from lakatos.mizar.proofs.signs import ANY, NOT_ZERO, ZERO, Sign
-from lakatos.mizar.proofs.steps import Step, Stuck
+from lakatos.mizar.proofs.steps import Step
 from lakatos.mizar.translation import call
+from lakatos.provers.assistants import Stuck
 
 _MOST_LISTED = 64
 _MOST_MULTIPLIED = 12

@@ -7,12 +7,13 @@ from fractions import Fraction
 from typing import Any
 
 from lakatos.arithmetic.polynomials import Polynomial, Ring, coefficients, to_fmpq
-from lakatos.kernel.rules.algebra import binomial_square, split_cone
+from lakatos.kernel.rules.algebra import split_cone
 from lakatos.language import operators as ops
 from lakatos.language.terms import Term
 from lakatos.mizar.proofs.context import Context
 from lakatos.mizar.proofs.rewriting import normal
 from lakatos.mizar.proofs.steps import Step
+from lakatos.provers.assistants import leaf_summands
 
 
 class Cones:
@@ -59,15 +60,13 @@ class Cones:
         return side(context, tree["above"], swapped, i, j, ratio)
 
     def _leaf(self, taken: Any, polynomials: list[Polynomial], values: list[Term]) -> Term:
-        rest, parts = polynomials[0], []
-        for factor, coefficient, exponents in taken:
-            weight = rest.context().term(to_fmpq(Fraction(coefficient)), exponents)
+        context, parts = polynomials[0].context(), []
+        for coefficient, exponents, factor in leaf_summands(polynomials, taken):
+            part = self._at(context.term(to_fmpq(coefficient), exponents), values)
             if isinstance(factor, list):
-                first, second = (self._at(rest.context().term(1, powers), values) for powers in factor[:2])
-                multiplied = ops.power(ops.SUB(first, ops.scaled(Fraction(factor[2]), second)), 2)
-                rest = rest - weight * binomial_square(rest, *factor)
-            else:
-                multiplied, rest = self._constraints[factor], rest - weight * polynomials[1 + factor]
-            parts.append(ops.MUL(self._at(weight, values), multiplied))
-        parts += [self._at(rest.context().term(to_fmpq(c), powers), values) for powers, c in coefficients(rest).items()]
+                first, second = (self._at(context.term(1, powers), values) for powers in factor[:2])
+                part = ops.MUL(part, ops.power(ops.SUB(first, ops.scaled(Fraction(factor[2]), second)), 2))
+            elif factor is not None:
+                part = ops.MUL(part, self._constraints[factor])
+            parts.append(part)
         return ops.combination((1, part) for part in parts)

@@ -16,8 +16,9 @@ from lakatos.mizar.proofs.algebra import polynomial, vector
 from lakatos.mizar.proofs.atoms import facts_about
 from lakatos.mizar.proofs.rewriting import Rewriter
 from lakatos.mizar.proofs.signs import NOT_NEGATIVE, NOT_ZERO, POSITIVE, Sign, Signs
-from lakatos.mizar.proofs.steps import Block, Reason, Step, Stuck
+from lakatos.mizar.proofs.steps import Block, Reason, Step
 from lakatos.mizar.translation import Recurrence
+from lakatos.provers.assistants import Stuck
 
 Known = tuple[Term, tuple[Reason, ...]]
 _SUBTRACTED = {">=": "XREAL_1:48", ">": "XREAL_1:50", "!=": "XCMPLX_1:15"}

@@ -12,10 +12,10 @@ from lakatos.arithmetic.polynomials import Ring
 from lakatos.errors import InputError
 from lakatos.kernel.certificates import INDUCTION_HYPOTHESIS
 from lakatos.language import operators as ops
-from lakatos.language.sorts import NAT, REAL
+from lakatos.language.sorts import NAT
 from lakatos.language.statements import Goal, Statement
 from lakatos.language.terms import App, Bind, Term, Var, fresh, rebuilt, substitute
-from lakatos.mizar.notation import Unsupported, typed
+from lakatos.mizar.notation import typed
 from lakatos.mizar.proofs.algebra import EQUALS
 from lakatos.mizar.proofs.closing import bounds, close
 from lakatos.mizar.proofs.cones import Cones
@@ -23,8 +23,9 @@ from lakatos.mizar.proofs.context import Context, opened
 from lakatos.mizar.proofs.residues import by_periods, by_residues
 from lakatos.mizar.proofs.rewriting import normal
 from lakatos.mizar.proofs.signs import ANY
-from lakatos.mizar.proofs.steps import Block, Step, Stuck
+from lakatos.mizar.proofs.steps import Block, Step
 from lakatos.mizar.theorems import Theorem, never_false
+from lakatos.provers.assistants import Stuck, Unsupported, substitution_terms
 
 Hint = Mapping[str, Any]
 
@@ -67,7 +68,7 @@ class Guide:
         rest = replace(goal, variables=tuple(variable for variable in goal.variables if variable is not n))
         notation, k = context.notation, fresh("k", NAT, context.taken)
         predicate, own, earlier = notation.name(fresh("Holds", NAT, context.taken)), notation.name(n), notation.name(k)
-        notation.names[place := Var.of("$1", NAT)] = "$1"
+        notation.names[place := Var.of("\n", NAT)] = "$1"
         context.block.say(f"defpred {predicate}[Nat] means", substitute(rest.formula, {n: place}))
         before = f"for {earlier} being Nat st {earlier} < {own} holds {predicate}[{earlier}]"
         inner = context.inner(Block())
@@ -165,11 +166,9 @@ class Guide:
                 context.assume(formula, context.block.have(formula, *reasons))
 
     def _difference_substitution(self, context: Context, hint: Hint) -> None:
-        variables = tuple(Var.of(name, REAL) for name in hint["values"])
-        terms = [self.statement.term(text, variables) for text in (hint["polynomial"], *hint["constraints"])]
-        cones = Cones(
-            Ring([*variables, *terms]), terms, [self._term(context, text) for text in hint["values"].values()]
-        )
+        variables, terms = substitution_terms(self.statement, hint)
+        values = [self._term(context, text) for text in hint["values"].values()]
+        cones = Cones(Ring([*variables, *terms]), terms, values)
         for relation in (">=", ">"):
             claim = ops.RELATIONS[relation](cones.target, ops.ZERO)
             if context.glance() or not (step := context.shown(claim, lambda inner: cones.refute(inner, hint["tree"]))):
@@ -177,9 +176,8 @@ class Guide:
             context.assume(claim, step)
 
     def _residues(self, context: Context, hint: Hint) -> None:
-        context.closed = close(context.inner(context.block), 0) or by_residues(
-            context, list(map(self._read, hint["formulas"]))
-        )
+        formulas = list(map(self._read, hint["formulas"]))
+        context.closed = close(context.inner(context.block), 0) or by_residues(context, formulas)
 
 
 def _count_from_bounds(context: Context) -> None:

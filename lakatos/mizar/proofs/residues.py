@@ -16,18 +16,15 @@ from lakatos.mizar.proofs.algebra import EQUALS
 from lakatos.mizar.proofs.closing import close
 from lakatos.mizar.proofs.context import Context
 from lakatos.mizar.proofs.steps import Block, Step
+from lakatos.provers.assistants import moduli_in
 
 _MOST_CASES = 128
 _LONGEST_PERIOD = 48
 
 
-def _modulus(formulas: Sequence[Term]) -> int:
-    moduli = (part.parts[1].constant for part in subterms(*formulas) if isinstance(part, App) and part.op == "%")
-    return math.lcm(*(modulus for modulus in moduli if isinstance(modulus, int) and modulus))
-
-
 def by_residues(context: Context, formulas: Sequence[Term]) -> Step | None:
-    modulus, variables = _modulus(formulas), sorted({v for formula in formulas for v in formula.free}, key=str)
+    modulus = math.lcm(*moduli_in(formulas))
+    variables = sorted({v for formula in formulas for v in formula.free}, key=str)
     variables = [variable for variable in variables if variable.sort.is_whole and variable not in context.values]
     return _each(context, variables, modulus) if 1 < modulus ** len(variables) <= _MOST_CASES else None
 
@@ -67,7 +64,7 @@ def by_periods(
     n = exponents.pop() if len(exponents) == 1 else None
     if not (isinstance(n, Var) and n.sort is NAT and all(isinstance(base.constant, int) for base in bases)):
         return None
-    modulus, values = _modulus(formulas), [int(base.constant or 0) for base in bases]
+    modulus, values = math.lcm(*moduli_in(formulas)), [int(base.constant or 0) for base in bases]
     edges = [part.constant for hypothesis in goal.hypotheses for part in hypothesis.parts if part.constant is not None]
     start = max([modulus.bit_length() - 1, *(math.floor(edge) + 1 for edge in edges)])
     is_bare = any(n in part.parts for part in subterms(*formulas) if part not in powers)

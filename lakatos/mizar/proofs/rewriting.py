@@ -16,8 +16,9 @@ from lakatos.language.sorts import BOOL, NAT
 from lakatos.language.terms import App, Term, Var, rebuilt
 from lakatos.mizar.notation import DIV, MOD, QUOTIENT, RAISE, SQUARE, TO_POWER, typed
 from lakatos.mizar.proofs.algebra import EQUALS, polynomial, vector
-from lakatos.mizar.proofs.steps import Block, Reason, Step, Stuck
+from lakatos.mizar.proofs.steps import Block, Reason, Step
 from lakatos.mizar.translation import Recurrence, call, first_case, quotient
+from lakatos.provers.assistants import Stuck
 
 Rewritten = tuple[Term, tuple[Reason, ...]]
 Rule = tuple[Term, Term, *tuple[Reason, ...]]

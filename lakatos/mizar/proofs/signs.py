@@ -14,7 +14,8 @@ from lakatos.language.sorts import NAT
 from lakatos.language.terms import App, Term
 from lakatos.mizar.notation import typed
 from lakatos.mizar.proofs.algebra import Algebra, Vector, vector
-from lakatos.mizar.proofs.steps import Block, Reason, Step, Stuck
+from lakatos.mizar.proofs.steps import Block, Reason, Step
+from lakatos.provers.assistants import Stuck
 from lakatos.provers.linear_programs import combination
 
 ANY, POSITIVE, NOT_NEGATIVE, ZERO, NOT_ZERO = (frozenset(s) for s in ((-1, 0, 1), (1,), (0, 1), (0,), (-1, 1)))

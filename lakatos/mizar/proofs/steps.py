@@ -10,10 +10,6 @@ from lakatos.language.terms import Term
 from lakatos.mizar.notation import Notation
 
 
-class Stuck(Exception):
-    """This way leads to no proof."""
-
-
 @dataclass(eq=False)
 class Step:
     """A sentence: `opening`, a label if it is cited, then the claim and its justification."""

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from lakatos.arithmetic.limits import Undecided, within
+from lakatos.arithmetic.limits import within
 from lakatos.kernel.evidence import Claim
 from lakatos.language import operators as ops
 from lakatos.language.statements import Goal, Statement
 from lakatos.language.terms import Term, Var
-from lakatos.mizar.notation import Notation, Unsupported, typed
+from lakatos.mizar.notation import Notation, typed
 from lakatos.mizar.proofs.algebra import EQUALS
 from lakatos.mizar.proofs.context import Context
 from lakatos.mizar.proofs.hints import Guide, Hint
-from lakatos.mizar.proofs.steps import Block, Step, Stuck, written
+from lakatos.mizar.proofs.steps import Block, Step, written
 from lakatos.mizar.theorems import Theorem
 from lakatos.mizar.translation import Recurrence
+from lakatos.provers.assistants import NO_PROOF, Stuck
 
-MAX_PROOF_CHARACTERS = 400_000
+_LONGEST_PROOF = 400_000
 
 
 def proof_of(
@@ -47,9 +48,9 @@ def proof_of(
                 goal = Goal((), (), ops.NOT(goal.body))
             Guide(statement, theorem, (), {}).prove(context, goal, hints)
             lines = written(context.block, notation)
-    except (Stuck, Unsupported, Undecided, RecursionError):
+    except NO_PROOF:
         return None
-    return lines if sum(map(len, lines)) <= MAX_PROOF_CHARACTERS else None
+    return lines if sum(map(len, lines)) <= _LONGEST_PROOF else None
 
 
 def _take(
