@@ -70,9 +70,11 @@ class _Translation:
 
 
 def _run(problem: Problem) -> Outcome:
+    if not (equalities := _equalities(problem.goal)):
+        return Failure("it is no identity")
     translation = _Translation(problem.goal)
     sympy = translation.sympy
-    for equality in _equalities(problem.goal):
+    for equality in equalities:
         top, _ = translation.fraction(ops.SUB(*equality.parts))
         if top.has(sympy.nan, sympy.zoo, sympy.oo) or sympy.expand(top.rewrite([sympy.sin, sympy.cos], sympy.exp)) != 0:
             return Failure("the sides do not expand to the same expression")

@@ -14,6 +14,7 @@ from lakatos.kernel.classical import membership
 from lakatos.language.normal_form import digest
 from lakatos.language.sorts import BOOL, Sort
 from lakatos.language.terms import QUANTIFIERS, App, Bind, Rational, Term, Var, substitute
+from lakatos.verifiers.instances import stand_in
 
 _Scope = Mapping[Var, str]
 _CONNECTIVES = {"and": " & ", "or": " | ", "->": " => ", "<->": " <=> "}
@@ -113,7 +114,7 @@ class Translation:
 
     def _quantified(self, term: Bind, scope: _Scope) -> str:
         serial = len(self._names)
-        bound = {Var.of(f"{v.name} {serial}", v.sort): f"X{serial}_{i}" for i, v in enumerate(term.variables)}
+        bound = {stand_in(f"{serial} {i}", v.sort): f"X{serial}_{i}" for i, v in enumerate(term.variables)}
         self._names[object()] = ""
         inner = {**scope, **bound}
         inside = [limit for variable, name in bound.items() for limit in self._sorted(name, variable.sort)]

@@ -15,11 +15,11 @@ from lakatos.arithmetic.limits import Undecided, Undefined, within
 from lakatos.domains.declarations import Fact, Function
 from lakatos.domains.general_facts import GENERAL_FACTS
 from lakatos.domains.registry import facts_about
-from lakatos.kernel.classical import counterexample, instance, opened, unfolding
+from lakatos.kernel.classical import counterexample, instance, opened, plain, unfolding
 from lakatos.kernel.evaluation import evaluate
 from lakatos.language import operators as ops
-from lakatos.language.definedness import is_opaque
-from lakatos.language.sorts import BOOL, Sort
+from lakatos.language.definedness import defined, is_opaque
+from lakatos.language.sorts import BOOL
 from lakatos.language.statements import Goal
 from lakatos.language.terms import App, Bind, Term, Var, subterms
 from lakatos.verifiers.instances import bindings, ground_calls, is_call
@@ -93,7 +93,9 @@ def _extremal(term: Bind) -> Term:
     bounding = over(
         "forall", ops.implication(guard, ops.compare(term, "<=" if term.kind == "min" else ">=", term.body))
     )
-    return ops.implication(over("exists", guard), ops.all_of(attained, bounding))
+    # An undefined domain may be endless: every number divides 0.
+    is_finite = plain(defined(term.domain)) if term.domain else ops.FALSE
+    return ops.implication(ops.all_of(is_finite, over("exists", guard)), ops.all_of(attained, bounding))
 
 
 def _lemma_instances(lemmas: Sequence[Lemma], formulas: list[Term]) -> Iterator[Premise]:
@@ -136,9 +138,7 @@ def background(start: Sequence[Premise], lemmas: Sequence[Lemma] = (), samples: 
 
 
 def _is_worth_evaluating(term: Term) -> bool:
-    sort: Sort = term.sort
-    is_large_power = isinstance(term, App) and term.op == "^" and term.constant is None
-    named = is_large_power or (isinstance(term, App) and isinstance(term.symbol, Function))
-    return (sort.is_number or sort is BOOL) and (
-        is_call(term) or named or (isinstance(term, Bind) and sort is not BOOL)
-    )
+    if not isinstance(term, App):
+        return isinstance(term, Bind) and term.sort.is_number
+    is_unknown = is_call(term) or isinstance(term.symbol, Function) or (term.op == "^" and term.constant is None)
+    return is_unknown and (term.sort.is_number or term.sort is BOOL)

@@ -16,6 +16,7 @@ from lakatos.kernel.classical import membership
 from lakatos.language.operators import COMPARE
 from lakatos.language.sorts import BOOL, INT, NAT, RAT, REAL, Sort
 from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var, substitute, subterms
+from lakatos.verifiers.instances import stand_in
 
 _MAX_MULTIPLIED_OUT = 64
 _Scope = Mapping[Var, Any]
@@ -168,7 +169,10 @@ class Translation:
             free = sorted(term.free, key=lambda variable: (variable.name, variable.sort.name))
             return self._unknown(term, [self.translate(variable, scope) for variable in free], term.sort, scope)
         # Stand-ins keep the variables apart from any that they hide, which the domain may mention.
-        bound = {Var.of(f"{v.name} {len(scope)}", v.sort): z3.FreshConst(_z3_sort(v.sort), "v") for v in term.variables}
+        bound = {
+            stand_in(str(place), v.sort): z3.FreshConst(_z3_sort(v.sort), "v")
+            for place, v in enumerate(term.variables, len(scope))
+        }
         inner = {**scope, **bound}
         inside = [limit for variable, value in bound.items() for limit in self._in_sort(value, variable.sort)]
         if term.domain and (member := membership(list(bound), term.domain)):

@@ -18,6 +18,7 @@ from lakatos.language import operators as ops
 from lakatos.language.sorts import INT, NAT, REAL
 from lakatos.language.statements import Goal
 from lakatos.language.terms import App, Num, Term, Var, rebuilt, substitute, subterms
+from lakatos.verifiers.instances import stand_in
 from lakatos.verifiers.numeric.vectorised import Frame
 
 _MAX_PLANS = 24
@@ -84,7 +85,7 @@ def solutions(difference: Term, variable: Var) -> list[Term]:
             power = ring.quotient(-layers[0], layers[-1])
             named = {2: "sqrt", 3: "cbrt"}.get(degree)
             root = builtin(named)(power) if named else ops.POW(power, ops.DIV(ops.ONE, Num.of(degree)))
-            found += [root] if degree == 3 else [root, ops.NEG(root)] if degree % 2 == 0 else [root]
+            found += [root, ops.NEG(root)] if degree % 2 == 0 else [root]
         elif degree == 2:
             c, b, a = layers
             root = builtin("sqrt")(ring.term(b * b - 4 * a * c))
@@ -96,13 +97,9 @@ def _solving(plan: Plan, difference: Term) -> list[Plan]:
     """The ways to extend a plan so that the term is zero, simplest first."""
     difference = substitute(difference, plan.solved)
     ways = []
-    for variable in reversed(plan.free):
-        if (
-            variable.sort.is_number
-            and variable in difference.free
-            and difference.size < _MAX_SOLVED_SIZE
-            and " " not in variable.name
-        ):
+    for variable in reversed(plan.free) if difference.size < _MAX_SOLVED_SIZE else ():
+        is_ours = variable.name.endswith("\n")  # A quotient or a slack, which is there to be sampled.
+        if variable.sort.is_number and variable in difference.free and not is_ours:
             with contextlib.suppress(Undecided):
                 ways += [(variable, term) for term in solutions(difference, variable)]
     ways.sort(key=lambda way: (not way[1].sort.within(way[0].sort), way[1].size // 8))
@@ -119,7 +116,7 @@ def _with_equality(plan: Plan, hypothesis: App, serial: int) -> list[Plan]:
     left, right = hypothesis.parts
     match left:
         case App("%", (dividend, modulus)) if modulus.constant:
-            quotient = Var.of(f"quotient {serial}", INT)
+            quotient = stand_in(f"quotient {serial}", INT)
             multiple = ops.ADD(ops.MUL(modulus, quotient), right)
             return _solving(Plan((quotient, *plan.free), plan.solved), ops.SUB(dividend, multiple))
     return _solving(plan, ops.SUB(left, right))
@@ -145,17 +142,15 @@ def _edges(goal: Goal, base: Plan) -> Iterator[Plan]:
         yield from _with_equality(base, comparison, -1)[:3]
     alike = [v for v in goal.variables if v.sort.is_number]
     for count in (len(alike), 2) if len(alike) > 2 else (2,) * (len(alike) == 2):
-        equal = Goal(
-            goal.variables, (*(ops.compare(v, "=", alike[0]) for v in alike[1:count]), *goal.hypotheses), ops.TRUE
-        )
+        equal = [ops.compare(v, "=", alike[0]) for v in alike[1:count]]
         plan = Plan(goal.variables)
-        for serial, hypothesis in enumerate(equal.hypotheses):
+        for serial, hypothesis in enumerate([*equal, *goal.hypotheses]):
             if isinstance(hypothesis, App) and hypothesis.op == "=":
                 plan = next(iter(_with_equality(plan, hypothesis, serial)), plan)
         yield plan
     for comparison in comparisons(*goal.hypotheses):
         left, right = comparison.parts if comparison.op[0] == ">" else reversed(comparison.parts)
         if comparison.op != "=" and len(comparison.free) + (left.size + right.size > 4) > 1:
-            slack = Var.of("slack ", NAT if left.sort.is_whole and right.sort.is_whole else REAL)
+            slack = stand_in("slack", NAT if left.sort.is_whole and right.sort.is_whole else REAL)
             inside = ops.SUB(ops.SUB(left, right), builtin("abs")(slack))
             yield from _solving(Plan((slack, *base.free), base.solved), inside)[:2]
