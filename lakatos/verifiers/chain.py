@@ -155,28 +155,19 @@ class Chain:
         options = self.options
         # A rerun draws other random points than the runs before it.
         seed = options.seed + 1000 * len(record.attempts)
-        question = Question(
-            entry,
-            truth_claim(statement.goal),
-            world_of(statement).handover,
-            seed=seed,
-            exact_only=options.exact_only,
-            cite=options.cite,
-        )
-        firm = [
-            e for e in record.verdict.basis if not record.assumes and (e.checker == EXACT or not options.exact_only)
-        ]
-        lemmas = partial(self.shelf.for_entry, entry, self.shelf.fact_count)
-        has_hypotheses = bool(statement.goal.hypotheses)
+        firm = () if record.assumes else record.verdict.basis
         return Task(
-            question,
+            Question(entry, truth_claim(statement.goal), world_of(statement).handover, seed=seed, cite=options.cite),
             options.timeout,
-            has_hypotheses,
-            {e.claim for e in firm},
-            lemmas,
-            options.only_stages,
-            partial(self.shelf.precedents, entry),
-            options.deadline,
+            has_hypotheses=bool(statement.goal.hypotheses),
+            known={evidence.claim for evidence in firm},
+            lemmas=partial(self.shelf.for_entry, entry, self.shelf.fact_count),
+            only_stages=options.only_stages,
+            precedents=partial(self.shelf.precedents, entry),
+            end=options.deadline,
+            attempts=record.attempts,
+            wants_certificates=options.exact_only,
+            basis=firm,
         )
 
     def _pursue(self, worker: Worker, task: Task) -> list[Finding]:

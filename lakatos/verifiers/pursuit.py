@@ -37,6 +37,12 @@ class Task:
     """For a stage's name, the certificates of its latest proofs of other statements."""
     end: float = math.inf
     """Of the whole run's budget, on the monotonic clock. The timeout counts only the worker's own time."""
+    attempts: Sequence[Attempt] = ()
+    """Those of earlier runs."""
+    wants_certificates: bool = False
+    """Whether to go on, after a solver has shown a claim, until the kernel has checked it."""
+    basis: Sequence[Evidence] = ()
+    """The evidence for the `known` claims."""
 
 
 @dataclass
@@ -63,7 +69,7 @@ class Pursuit:
 
     def run(self) -> list[Finding]:
         claim = self.task.question.claim
-        if {Claim.TRUE, Claim.NEVER_FALSE}.isdisjoint(self.task.known):
+        if {*self.task.known} <= {Claim.DEFINED}:
             self._decide()
         shown = {*self.task.known, *(item.claim for item in self.evidence)}
         if Claim.FALSE not in shown and not shown.isdisjoint((Claim.TRUE, Claim.NEVER_FALSE)):
@@ -71,7 +77,23 @@ class Pursuit:
             is_defined = claim is Claim.TRUE or Claim.DEFINED in shown
             if not is_defined and (vacuous or not self._side_claim(Claim.DEFINED, 0.8)):
                 self._side_claim(Claim.NOWHERE_DEFINED, 1)
+        if self.task.wants_certificates:
+            self._confirm()
         return [*self.attempts.values(), *self.evidence]
+
+    def _confirm(self) -> None:
+        """Vacuity comes first, for it decides the status."""
+        question, found = self.task.question, [*self.task.basis, *self.evidence]
+        witnesses = {item.claim: item.witness for item in reversed(found)}
+        if witnesses.keys() & {Claim.NO_CASE, Claim.NOWHERE_DEFINED}:
+            witnesses.setdefault(question.claim, None)
+        checked = {item.claim for item in found if item.checker == EXACT and not item.assumes}
+        wanted = [claim for claim in witnesses if claim not in checked]
+        for done, claim in enumerate(wanted):
+            witness = question.entry.named(values) if (values := witnesses[claim]) else None
+            line = self._open(replace(question, claim=claim, witness=witness, exact_only=True))
+            line.waiting = [slot for slot in line.waiting if slot.proves and slot.checker == EXACT]
+            self._pursue(line, self.left / (len(wanted) - done))
 
     def _decide(self) -> None:
         question = self.task.question
@@ -136,10 +158,7 @@ class Pursuit:
             found = []
             self.attempts["chain"] = Attempt("chain", str(failure))
         only = self.task.only_stages
-        allowed = (
-            s for s in found if (only is None or s.name in only) and (s.checker == EXACT or not question.exact_only)
-        )
-        return _Line(question, list(allowed))
+        return _Line(question, [slot for slot in found if only is None or slot.name in only])
 
     def _first_turns(self, line: _Line, seconds: float) -> None:
         end = self.worker.clock() + seconds
@@ -159,7 +178,11 @@ class Pursuit:
         line.waiting = []
 
     def _turn(self, line: _Line, slot: Slot, seconds: float, precedents: tuple[Any, ...] = ()) -> None:
-        start, question = self.worker.clock(), replace(line.question, precedents=precedents)
+        is_main = line.question.claim is self.task.question.claim and not line.question.lemmas
+        notes = tuple(
+            a.note for a in (*self.task.attempts, *self.attempts.values()) if is_main and a.stage == slot.name
+        )
+        start, question = self.worker.clock(), replace(line.question, precedents=precedents, notes=notes)
         line.question = replace(line.question, seed=question.seed + 1)
         was_killed = False
         try:
@@ -175,7 +198,6 @@ class Pursuit:
         if not answer.failure.needs_time:
             line.waiting.remove(slot)
         line.suspects += [dict(answer.suspect)] if answer.suspect else []
-        is_main = question.claim is self.task.question.claim and not question.lemmas
         earlier = self.attempts.get(slot.name, Attempt(slot.name, answer.failure.note))
         # A turn that was killed says less than the one before it.
         note = answer.failure.note if is_main and not was_killed else earlier.note

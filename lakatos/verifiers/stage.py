@@ -35,6 +35,8 @@ class Problem:
     """For a stage that `learns`, the certificates of its latest proofs of other statements, newest first."""
     exact_only: bool = False
     """A certificate may leave no step to Z3."""
+    notes: Sequence[str] = ()
+    """What the stage said after its earlier turns at this statement, in any run."""
     citable: Collection[str] | None = None
     """The only published theorems that Z3 and E may be told, if that is limited."""
 

@@ -38,6 +38,7 @@ class Question:
     precedents: tuple[Any, ...] = ()
     exact_only: bool = False
     cite: bool = True
+    notes: tuple[str, ...] = ()
 
 
 class Slot(NamedTuple):
@@ -77,7 +78,9 @@ def _problem(question: Question) -> Problem:
 
     statement, lemmas = read(question.entry), [Lemma(entry.key, entry.name, read(entry)) for entry in question.lemmas]
     goal = obligation(statement, question.claim, question.witness)
-    return Problem(goal, statement, question.claim, lemmas, question.seed, question.precedents, question.exact_only)
+    return Problem(
+        goal, statement, question.claim, lemmas, question.seed, question.precedents, question.exact_only, question.notes
+    )
 
 
 def slots(question: Question) -> list[Slot]:
@@ -96,34 +99,30 @@ def take_turn(question: Question, place: int, seconds: float) -> Answer:
     try:
         with within(seconds):
             outcome = stage.run(problem)
+        if isinstance(outcome, Failure):
+            return Answer(failure=outcome)
         with within(max(CHECK_SECONDS, seconds)):
-            if isinstance(outcome, Failure):
-                return Answer(failure=outcome)
             if isinstance(outcome, Counterexample):
-                return _examine(question, problem, stage, outcome.witness, seconds, start)
-            proof, checker = (outcome, stage.checker) if stage.checker != EXACT else _checked(problem, outcome)
+                answer = _examine(question, problem, stage, outcome.witness)
+            else:
+                answer = _credit(question, problem, stage, outcome)
     except OutOfTime:
         return Answer(failure=Failure("no answer in time", needs_time=True))
     except (Undecided, Undefined, Rejected) as obstacle:
         return Answer(failure=Failure(str(obstacle) or "a term is undefined"))
+    if not answer.evidence:
+        return answer
+    dated = replace(answer.evidence, seed=question.seed, limit=round(seconds, 3), seconds=time.monotonic() - start)
+    return replace(answer, evidence=dated)
+
+
+def _credit(question: Question, problem: Problem, stage: Stage, proof: Proof) -> Answer:
+    proof, checker = (proof, stage.checker) if stage.checker != EXACT else _checked(problem, proof)
     if proof.cites and not question.cite:
         return Answer(failure=Failure("it follows from published theorems, which are switched off"))
     witness = question.entry.ordered(dict(question.witness)) if question.witness else None
-    found = Evidence(
-        question.claim,
-        stage.name,
-        checker,
-        witness,
-        proof.certificate,
-        proof.cites,
-        proof.assumes,
-        "",
-        proof.tool,
-        question.seed,
-        round(seconds, 3),
-        time.monotonic() - start,
-    )
-    return Answer(found)
+    certificate, cites, assumes = proof.certificate, proof.cites, proof.assumes
+    return Answer(Evidence(question.claim, stage.name, checker, witness, certificate, cites, assumes, tool=proof.tool))
 
 
 def _checked(problem: Problem, proof: Proof) -> tuple[Proof, str]:
@@ -137,9 +136,7 @@ def _checked(problem: Problem, proof: Proof) -> tuple[Proof, str]:
     return Proof(certificate, accepted.cites, accepted.assumes, proof.tool), "z3" if accepted.used_solver else EXACT
 
 
-def _examine(
-    question: Question, problem: Problem, stage: Stage, witness: Witness, seconds: float, start: float
-) -> Answer:
+def _examine(question: Question, problem: Problem, stage: Stage, witness: Witness) -> Answer:
     if not problem.is_about_truth:
         # Giving up on a side claim costs no verdict, so the stage's word is taken.
         return Answer(is_refuted=True)
@@ -150,5 +147,4 @@ def _examine(
         return Answer(suspect=suspect, failure=Failure("a suspected counterexample could not be evaluated"))
     if found is None:
         return Answer(failure=Failure("a suspected counterexample was not one"))
-    found = replace(found, seed=question.seed, limit=round(seconds, 3), seconds=time.monotonic() - start)
     return Answer(found, is_refuted=True)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -27,15 +29,22 @@ from lakatos.verifiers.z3_translation import Translation
 
 _MEMORY_MEGABYTES = 1500
 _REFINEMENTS = 12
+_TIDYING_SECONDS = 0.3
+"""Past the end of a turn. They are taken from the time for the kernel's check, which a proof of Z3's does not get."""
+
+
+def _solver(seconds: float, seed: int) -> Any:
+    z3.set_param("memory_max_size", _MEMORY_MEGABYTES)
+    solver = z3.Solver()
+    solver.set(timeout=max(int(1000 * min(seconds, 10**6)), 1), random_seed=seed % 2**31)
+    return solver
 
 
 def solve(premises: Sequence[Premise], seconds: float, seed: int = 0) -> tuple[Any, dict[Var, Term]]:
     """Z3's answer, with the values of the number variables if it is `sat`."""
     check_time()
-    z3.set_param("memory_max_size", _MEMORY_MEGABYTES)
     translation = Translation([premise.formula for premise in premises])
-    solver = z3.Solver()
-    solver.set(timeout=max(int(1000 * min(seconds, time_left(), 10**6)), 1), random_seed=seed % 2**31)
+    solver = _solver(min(seconds, time_left()), seed)
     solver.add(translation.assertions)
     try:
         answer = solver.check()
@@ -77,15 +86,31 @@ def _term(value: Any) -> Term:
     return builtin("polyroot")(*map(ops.number, (value.index(), *reversed(layers))))
 
 
+def _needed(premises: list[Premise], seconds: float, seed: int, by_core: bool = False) -> list[Premise] | None:
+    """Premises that are contradictory, if Z3 finds that these are: all of them, or those of its unsatisfiable core."""
+    translation, solver = Translation([premise.formula for premise in premises]), _solver(seconds, seed)
+    marks = {id(p.origin): z3.FreshBool() for p in premises if by_core and p.needs_credit}
+    for premise, formula in zip(premises, translation.formulas):
+        solver.add(z3.Implies(marks[id(premise.origin)], formula) if id(premise.origin) in marks else formula)
+    solver.add(translation.side_conditions)
+    with suppress(z3.Z3Exception):
+        if solver.check(*marks.values()) == z3.unsat:
+            unused = {origin for origin, mark in marks.items() if mark not in solver.unsat_core()}
+            return [premise for premise in premises if id(premise.origin) not in unused]
+    return None
+
+
 def _proof(premises: list[Premise], seed: int) -> Proof:
     """Drops each citation and lemma that Z3 can do without."""
+    end = time.monotonic() + max(time_left(), 0) + _TIDYING_SECONDS
+    if any(premise.needs_credit for premise in premises):
+        premises = _needed(premises, (end - time.monotonic()) / 4, seed, by_core=True) or premises
     pending = [list(dict.fromkeys(id(premise.origin) for premise in premises if premise.needs_credit))]
-    while pending and time_left() > 0.02:
-        # Most are not needed, so they are dropped by halves.
+    while pending and (left := end - time.monotonic()) > 0.02:
+        # A core need not be the least, and Z3 may have found none, so the rest are dropped by halves.
         if group := pending.pop():
-            without = [premise for premise in premises if id(premise.origin) not in group]
-            if solve(without, time_left() / 8, seed)[0] == z3.unsat:
-                premises = without
+            if fewer := _needed([premise for premise in premises if id(premise.origin) not in group], left / 8, seed):
+                premises = fewer
             elif len(group) > 1:
                 pending += [group[: len(group) // 2], group[len(group) // 2 :]]
     facts = list(dict.fromkeys(premise.origin.name for premise in premises if premise.origin))

@@ -1,9 +1,18 @@
+import json
 import sqlite3
 
 import pytest
+from support import statement
 
 import lakatos
 from lakatos.errors import InputError, LakatosError
+from lakatos.kernel.evidence import Attempt, Claim, Evidence
+from lakatos.ledger.entries import Entry
+from lakatos.ledger.records import records_of
+from lakatos.ledger.store import Ledger
+from lakatos.processes.workers import Pool
+from lakatos.verifiers.chain import Chain, Options
+from lakatos.verifiers.lemmas import Shelf
 
 GUESS = 'fact guess "a rumour": forall n in Nat: n >= 1 -> primepi(n^2 + n) > primepi(n^2)\n'
 CONSEQUENCE = "weaker: forall m in Nat: m >= 1 -> primepi(m^2 + m + 1) > primepi(m^2)"
@@ -84,3 +93,49 @@ def test_other_files_and_newer_ledgers_are_left_alone(ledger, tmp_path):
         connection.execute("PRAGMA user_version = 99")
     with pytest.raises(LakatosError, match="newer version"):
         lakatos.status(ledger=ledger)
+
+
+def test_a_rerun_scans_on_from_where_the_last_run_ended(ledger):
+    text = "forall n in Nat: n >= 2 -> not (isprime(n) and primepi(n) = 123456)"
+    entry = Entry.of(statement(text))
+    with Ledger(ledger) as opened:
+        note = "no counterexample in 5,000,000 cases, among them every n in 2..5000001"
+        opened.add([(entry, [Attempt("numeric", note)])])
+        with Pool(1) as pool:
+            ((_, record),) = filter(
+                None, Chain(opened, pool, Options(2, only_stages=["numeric"])).settle([statement(text)])
+            )
+    # The note is a lie, and hides the counterexample near 1.6 million.
+    assert record.status == "open" and int(record.tried[0].rpartition("..")[2]) >= 5_000_001
+    assert lakatos.check(text, ledger=None, timeout=60).status == "falsified"
+
+
+def test_a_polynomial_lemma_is_offered_to_a_statement_that_holds_it():
+    nesbitt = "a > 0 and b > 0 and c > 0 -> a/(b + c) + b/(c + a) + c/(a + b)"
+    lemma, weaker, other = (
+        Entry.of(statement(f"forall a, b, c, d in Real: {text}"))
+        for text in (f"{nesbitt} >= 3/2", f"{nesbitt} + 2*d^2 > 1", "a^2 + b^2 >= 2*a*b")
+    )
+    shelf = Shelf()
+    with Ledger(":memory:") as opened:
+        opened.add([(lemma, [Evidence(Claim.TRUE, "algebra", "exact")])])
+        shelf.add_proved(records_of(opened, [lemma]))
+    assert [shelf.for_entry(entry, 0)[0] for entry in (weaker, other, lemma)] == [[lemma], [], []]
+
+
+def test_wrong_arguments_are_named(ledger):
+    with pytest.raises(LakatosError, match="must be exact or lean"):
+        lakatos.check("1 > 2", ledger=ledger, checker="z3")
+    lakatos.check("1 > 2", ledger=ledger)
+    with pytest.raises(LakatosError, match="UTF-8"):
+        lakatos.show("a\udcff", ledger=ledger)
+    with pytest.raises(LakatosError, match="'true' is no status"):
+        lakatos.status(only="true", ledger=ledger)
+
+
+@pytest.mark.parametrize("name", ["<script>", "=1+1", "-/", "'); DROP TABLE names; --", '"a" \\ %s {0}'])
+def test_an_odd_name_stays_text(ledger, name):
+    lakatos.check(f"`{name}`: forall `{name}` in Nat: `{name}` > 0", ledger=ledger)
+    shown = lakatos.show(name, ledger=ledger)
+    assert json.loads(shown.record.to_json())["witness"] == {name: "0"} and name in str(shown)
+    assert f" {name}: forall" in str(lakatos.status(ledger=ledger))

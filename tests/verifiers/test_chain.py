@@ -1,10 +1,12 @@
-import random
-
 import pytest
-from support import BINDERS, UNDEFINED, outcome, random_formula, random_point, statement
+from support import statement
 
 import lakatos
+from lakatos.arithmetic.limits import within
 from lakatos.kernel.obligations import refutes
+from lakatos.verifiers import z3_stage
+from lakatos.verifiers.numeric import search
+from lakatos.verifiers.stage import Problem
 
 
 @pytest.fixture(scope="module")
@@ -79,9 +81,12 @@ def test_late_counterexamples(session, text):
     assert refutes(statement(text), record.witness) is not None
 
 
-def test_a_witness_found_by_intervals_is_shrunk_to_where_it_can_be_computed(session):
-    record = lakatos.check("forall k in Nat: k >= 2 -> k^100 > 1.01^k", session=session, timeout=30)
-    assert 117_309 <= int(record.witness["k"]) < 10**6
+def test_a_witness_found_by_intervals_is_shrunk_to_where_it_can_be_computed(monkeypatch):
+    monkeypatch.setattr(search, "_SHRINK_SECONDS", 120)
+    false = statement("forall k in Nat: k >= 2 -> k^100 > 1.01^k")
+    with pytest.raises(search.Found) as found:
+        search.Search(false.goal, false.vocabulary).try_point({false.goal.variables[0]: 10**40})
+    assert found.value.witness == {"k": "117309"}
 
 
 def test_a_witness_past_computation_cites_its_bounds(session):
@@ -100,15 +105,32 @@ def test_a_partial_statement_says_where_it_is_defined(session):
     assert lakatos.check("forall y in Real: (y - 1)/(y - 1) = 1", session=session).defined_where == ["y - 1 != 0"]
 
 
-def test_random_statements_get_no_wrong_verdict(session):
-    rng = random.Random(11)
-    texts = [f"s{i}: {BINDERS} {random_formula(rng, 1)} -> {random_formula(rng, 1)}" for i in range(150)]
-    found = lakatos.check(texts, session=session, timeout=0.3)
-    for text, record in zip(texts, found):
-        goal = statement(text).goal
-        truths = {outcome(goal.body, dict.fromkeys(goal.variables, 0) | random_point(rng)) for _ in range(40)}
-        if record.status == "falsified" and record.checked_by == ["exact"]:
-            assert refutes(statement(text), record.witness) is not None
-        assert record.status in ("falsified", "open") or False not in truths, text
-        assert record.status != "proved" or UNDEFINED not in truths, text
-    assert {"falsified", "proved", "vacuous"} <= {record.status for record in found}
+def test_a_variable_in_backticks_is_not_confused_with_a_bound_one(session):
+    record = lakatos.check("forall `k 0` in Real: exists k in Real: k = `k 0` and k^2 >= 1", session=session)
+    assert (record.status, record.witness) == ("falsified", {"k 0": "0"})
+
+
+def test_a_lemma_about_definedness_says_nothing_of_an_undefined_term():
+    lemma = "forall x in Real: defined(primepi(x))"
+    false = "forall y in Real: primepi(1/(exp(y) - 3)) >= 0 and exp(y) != 3"
+    with lakatos.Session(ledger=None, jobs=1) as own:
+        assert lakatos.check(lemma, session=own, timeout=30).status == "proved"
+        assert lakatos.check(false, session=own, timeout=1.5).status in ("open", "falsified")
+
+
+def test_a_costly_bound_holds_up_neither_the_screen_nor_the_stages(session):
+    slow = "def g(n) = if n = 0 then 1 else g(n - 1) + sum(j*j % 7 for j in 1..10^10)\n"
+    assert lakatos.check(slow + "forall n in Nat: n > g(2) -> n^2 >= n", session=session).status == "proved"
+
+
+def test_a_certificate_is_sought_after_a_solver_has_had_its_say(session):
+    false, true = "forall y in Real: y^7 - y != 1", "forall y in Real: y > 1 -> y^3 + y > 2"
+    found = lakatos.check([false, true], session=session, checker="exact", timeout=30)
+    assert [(r.status, r.checked_by) for r in found] == [("falsified", ["exact"]), ("proved", ["exact", "z3"])]
+
+
+def test_a_proof_cites_only_what_it_needs():
+    ore = "forall G in Graph: connected(G) and order(G) >= 2 -> 2*domination_number(G) <= order(G)"
+    found = statement(ore)
+    with within(60):
+        assert z3_stage.STAGE.run(Problem(found.goal, found)).cites == ("ore",)

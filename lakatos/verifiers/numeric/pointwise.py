@@ -15,6 +15,7 @@ from lakatos.domains import texts
 from lakatos.kernel.evaluation import evaluate
 from lakatos.language.sorts import BOOL, Sort
 from lakatos.language.terms import App, Var
+from lakatos.language.vocabulary import TEXT
 
 Array = NDArray[Any]
 _MAPPED_CALLS = 4096
@@ -30,15 +31,15 @@ def rational(x: float, sort: Sort) -> int | Fraction:
 
 
 def is_object(sort: Sort) -> bool:
-    return not (sort.is_number or sort is BOOL or sort is texts.TEXT)
+    return not (sort.is_number or sort is BOOL or sort is TEXT)
 
 
 def estimate(value: Any, sort: Sort) -> Any:
-    return value if is_object(sort) else float(texts.code(value)) if sort is texts.TEXT else reals.approximate(value)
+    return value if is_object(sort) else float(texts.code(value)) if sort is TEXT else reals.approximate(value)
 
 
 def exact_value(x: Any, sort: Sort) -> Any:
-    return rational(x, sort) if sort.is_number else texts.decoded(x) if sort is texts.TEXT else x
+    return rational(x, sort) if sort.is_number else texts.decoded(x) if sort is TEXT else x
 
 
 def mapped(term: App, args: tuple[Array, ...]) -> Array:

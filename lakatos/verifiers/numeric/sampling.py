@@ -11,13 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from lakatos.arithmetic import reals
+from lakatos.arithmetic.limits import Undecided, check_time, within
 from lakatos.domains.declarations import Domain
 from lakatos.language.operators import COMPARE, MIRRORED
 from lakatos.language.sorts import NAT
-from lakatos.language.terms import App, Term, Var, subterms
+from lakatos.language.terms import App, Term, Var, per_term, subterms
 from lakatos.verifiers.numeric.vectorised import Array, Frame
 
-_RAY_PIECE = 2**19
+_SHORT_AXIS = 4096
+_BOUND_SECONDS = 0.5
 _MAX_FLOAT_BITS = 900
 _PAIRINGS = 8
 _SCALES = (1, 1, 1.5, 2, 2, 3, 3.5, 4, 5, 6, 7, 9, 12, 15, 25, 45)
@@ -41,6 +43,19 @@ def axes_of(variables: Sequence[Var], hypotheses: Sequence[Term], domains: Mappi
     return tuple(map(axis, variables))
 
 
+@per_term
+def _rough_value(closed: Term) -> float:
+    """NaN if it is costly. Every search begins by asking for it, some outside any deadline."""
+    if type(closed.constant) is int and abs(closed.constant) < 2**53:
+        return float(closed.constant)
+    try:
+        with within(_BOUND_SECONDS):
+            return float(Frame({}, 1)(closed)[0])
+    except Undecided:
+        check_time()
+        return math.nan
+
+
 def _bounds(term: Term, hypotheses: Sequence[Term]) -> tuple[float, float]:
     low, high, whole = 0.0 if term.sort is NAT else -math.inf, math.inf, term.sort.is_whole
     for hypothesis in hypotheses:
@@ -48,11 +63,7 @@ def _bounds(term: Term, hypotheses: Sequence[Term]) -> tuple[float, float]:
             continue
         left, right = hypothesis.parts
         op, bound = (hypothesis.op, right) if left is term else (MIRRORED[hypothesis.op], left)
-        if bound.free:
-            continue
-        is_plain = type(bound.constant) is int and abs(bound.constant) < 2**53
-        value = float((bound.constant or 0) if is_plain else Frame({}, 1)(bound)[0])
-        if not math.isfinite(value):
+        if bound.free or not math.isfinite(value := _rough_value(bound)):
             continue
         if op in (">", ">=", "="):
             low = max(low, (math.floor(value) + 1 if op == ">" else math.ceil(value)) if whole else value)
@@ -74,54 +85,72 @@ def _simple_fractions() -> Array:
     return np.array([0.0, *(sign * float(x) for x in dict.fromkeys(positive) for sign in (1, -1))])
 
 
+class _Integers:
+    """An integer axis's first values, simplest first. They can be too many to list, so each is computed."""
+
+    def __init__(self, axis: Axis, count: int):
+        self.low, self.high, self.count = axis.low, axis.high, int(min(count, axis.high - axis.low + 1))
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __str__(self) -> str:
+        if self.low >= 0 or self.high <= 0:
+            first = self.low if self.low >= 0 else self.high - self.count + 1
+        else:
+            first = max(self.low, min(-((self.count - 1) // 2), self.high - self.count + 1))
+        return f"{first:.0f}..{first + self.count - 1:.0f}"
+
+    def __getitem__(self, places: Array) -> Array:
+        if self.low >= 0 or self.high <= 0:
+            return self.low + places if self.low >= 0 else self.high - places
+        near = min(-self.low, self.high)
+        by_turns = (places + 1) // 2 * (2 * (places % 2) - 1) + 0.0
+        return np.where(places <= 2 * near, by_turns, places - near if self.high > near else near - places)
+
+
 def ladder(axis: Axis, count: int) -> Array:
     """The axis's first values, simplest first."""
     variable, low, high, domain = axis
     if domain:
         return domain.column(domain.small(count))
     if variable.sort.is_whole:
-        if low >= 0 or high <= 0:
-            steps = np.arange(min(count, high - low + 1))
-            return low + steps if low >= 0 else high - steps
-        steps = np.arange(1, 2 * count + 1)
-        values = (steps // 2 * (1 - 2 * (steps % 2))).astype(float) + 0.0
-    else:
-        simple = _simple_fractions()
-        unit = simple[(simple >= 0) & (simple <= 1)]
-        if math.isfinite(low) or math.isfinite(high):
-            shifted = low + simple if math.isfinite(low) else high - simple
-            if math.isfinite(high - low):
-                shifted = low + (high - low) * unit
-            inside = simple[(simple >= low) & (simple <= high)]
-            simple = np.concatenate([inside[:3], [low, high], inside[3:12], shifted[:12], inside[12:], shifted[12:]])
-        values = simple[np.sort(np.unique(simple, return_index=True)[1])]
+        integers = _Integers(axis, count)
+        return integers[np.arange(len(integers))]
+    simple = _simple_fractions()
+    if math.isfinite(low) or math.isfinite(high):
+        shifted = low + simple if math.isfinite(low) else high - simple
+        if math.isfinite(high - low):
+            shifted = low + (high - low) * simple[(simple >= 0) & (simple <= 1)]
+        inside = simple[(simple >= low) & (simple <= high)]
+        simple = np.concatenate([inside[:3], [low, high], inside[3:12], shifted[:12], inside[12:], shifted[12:]])
+    values = simple[np.sort(np.unique(simple, return_index=True)[1])]
     allowed: Array = values[np.isfinite(values) & (values >= low) & (values <= high)]
     return allowed[:count]
 
 
-def _sides(axes: Sequence[Axis], count: int) -> list[Array]:
+def _sides(axes: Sequence[Axis], count: int) -> list[Array | _Integers]:
     """A ladder for each axis, as even in length as they allow, with at most `count` points in their product."""
-    ladders: dict[int, Array] = {}
-    lengths = [
-        (axis.domain.size or count)
-        if axis.domain
-        else len(ladder(axis, min(count, 4096)))
-        if axis.high - axis.low < 4096
-        else count
-        for axis in axes
-    ]
-    for done, index in enumerate(sorted(range(len(axes)), key=lengths.__getitem__)):
-        ladders[index] = ladder(axes[index], max(int(count ** (1 / (len(axes) - done)) + 1e-9), 1))
+
+    def length(axis: Axis) -> int:
+        if axis.domain:
+            return axis.domain.size or count
+        return len(ladder(axis, min(count, _SHORT_AXIS))) if axis.high - axis.low < _SHORT_AXIS else count
+
+    ladders: dict[int, Array | _Integers] = {}
+    for done, (index, axis) in enumerate(sorted(enumerate(axes), key=lambda item: length(item[1]))):
+        side = max(int(count ** (1 / (len(axes) - done)) + 1e-9), 1)
+        ladders[index] = _Integers(axis, side) if axis.variable.sort.is_whole else ladder(axis, side)
         count //= max(len(ladders[index]), 1)
     return [ladders[index] for index in range(len(axes))]
 
 
 def _places(numbers: Array, shape: Sequence[int]) -> list[Array]:
     places = []
-    for length in reversed(shape):
+    for length in reversed(shape[1:]):
         numbers, place = np.divmod(numbers, length)
         places.append(place)
-    return places[::-1]
+    return [numbers, *reversed(places)]
 
 
 @lru_cache(maxsize=12)
@@ -134,34 +163,23 @@ def small_points(axes: tuple[Axis, ...], count: int) -> Frame:
     return Frame({a.variable: values[place[order]] for a, values, place in zip(axes, ladders, places)}, len(order))
 
 
-def _is_ray(axes: Sequence[Axis]) -> bool:
-    """One integer that counts upward, whose ladder is too long to be worth listing."""
-    return len(axes) == 1 and axes[0].variable.sort.is_whole and axes[0].low >= 0 and axes[0].high == math.inf
-
-
 def shell(axes: Sequence[Axis], inner: int, outer: int, piece: int | None = None) -> Iterator[Frame]:
     """The points among the `outer` simplest that are not among the `inner` simplest, in pieces."""
-    if _is_ray(axes):
-        for start in range(inner, outer, _RAY_PIECE):
-            values = axes[0].low + np.arange(start, min(start + _RAY_PIECE, outer))
-            yield Frame({axes[0].variable: values}, len(values))
-        return
-    ladders, covered = _sides(axes, outer), list(map(len, _sides(axes, inner)))
-    shape = list(map(len, ladders))
-    total, piece = math.prod(shape), piece or (2**16 if len(axes) > 1 else _RAY_PIECE)
-    for start in range(covered[0] if len(axes) == 1 else 0, total, piece):
-        places = _places(np.arange(start, min(start + piece, total)), shape)
-        new = np.logical_or.reduce([place >= length for place, length in zip(places, covered)])
-        if new.any():
-            yield Frame({a.variable: v[place[new]] for a, v, place in zip(axes, ladders, places)}, int(new.sum()))
+    ladders, piece = _sides(axes, outer), piece or (2**16 if len(axes) > 1 else 2**19)
+    whole = list(map(len, ladders))
+    old = [min(len(values), length) for values, length in zip(_sides(axes, inner), whole)]
+    for first in reversed(range(len(axes))):  # The slab of points whose first new coordinate is this one.
+        shape = [*old[:first], whole[first] - old[first], *whole[first + 1 :]]
+        for start in range(0, total := math.prod(shape), piece):
+            places = _places(np.arange(start, min(start + piece, total)), shape)
+            places[first] += old[first]
+            yield Frame({a.variable: values[place] for a, values, place in zip(axes, ladders, places)}, len(places[0]))
 
 
 def extent(axes: Sequence[Axis], count: int) -> str:
     """The integer box that the `count` simplest points fill, in words."""
-    if _is_ray(axes):
-        return f"{axes[0].variable.name} in {axes[0].low:.0f}..{axes[0].low + count - 1:.0f}"
-    ends = [(axis.variable.name, values) for axis, values in zip(axes, _sides(axes, count))]
-    return ", ".join(f"{name} in {values.min():.0f}..{values.max():.0f}" for name, values in ends if len(values))
+    sides = zip(axes, _sides(axes, count))
+    return ", ".join(f"{axis.variable.name} in {_Integers(axis, len(values))}" for axis, values in sides)
 
 
 def landmarks(term: Term) -> tuple[float, ...]:

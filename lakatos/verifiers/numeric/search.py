@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -39,8 +39,8 @@ _SUSPECTS = 24
 _QUICK_SECONDS, _QUICK_BITS = 0.1, 2**14
 _SHRINK_SECONDS, _SHARED_SECONDS = 1.0, 1.0
 _OBJECTS_AT_ONCE = 2048
-_LARGEST_BOX = 2**30
-_LONGEST_LINE = 2**26
+_LONGEST_STEP, _LARGEST_SHELL = 2**27, 2**31
+"""Past these, along one axis and along several, the rest of a turn goes to random points."""
 
 
 class Found(Exception):
@@ -107,37 +107,34 @@ class Search:
             found = self.written(free, plan)
         raise Found(found)
 
-    def screen(
-        self, frame: Frame, plan: Plan | None = None, in_order: bool = False, unknown_seconds: float = 0
-    ) -> bool:
-        """Whether every point was decided. Those that floats cannot decide get `unknown_seconds` of exact work."""
+    def screen(self, frame: Frame, plan: Plan | None = None, in_order: bool = False, unknown_seconds: float = 0) -> int:
+        """How many of the first points were decided. Those that floats cannot decide get `unknown_seconds` in all."""
         check_time()
         plan = plan or self.plain
         frame = plan.completed(frame)
-        truths = frame(self.goal.body)
+        truths, is_computed = frame(self.goal.body), self._is_computed(frame)
+        is_decided = is_computed & (truths == TRUE)
 
-        def attempt(row: Any) -> bool:
-            point = frame.exact_point(row)
-            return self.try_point({v: point[v] for v in plan.free}, plan, in_order)
+        def attempt(rows: Array) -> None:
+            for row in rows:
+                point = frame.exact_point(row)
+                is_decided[row] = self.try_point({v: point[v] for v in plan.free}, plan, in_order)
 
         suspects = firmly_false(frame, self.goal.body) if self.domains else np.flatnonzero(truths == FALSE)
-        tried = suspects if len(suspects) <= _SUSPECTS else [*suspects[:8], *suspects[8 :: len(suspects) // 16]]
-        decided = all([attempt(row) for row in tried]) and len(tried) == len(suspects)  # noqa: C419
-        is_computed = self._is_computed(frame)
-        decided &= bool(is_computed.all())
-        self.tested += int(
-            np.count_nonzero(is_computed & (truths != UNKNOWN) & (frame(ops.all_of(*self.goal.hypotheses)) == TRUE))
-        )
-        unknown = np.flatnonzero(truths == UNKNOWN)
-        if self.domains and unknown_seconds:
-            unknown = np.concatenate([np.setdiff1d(suspects, tried), without_gaps(frame, self.goal.body, unknown)])
-        if len(unknown) and unknown_seconds:
+        tried = suspects if len(suspects) <= _SUSPECTS else np.append(suspects[:8], suspects[8 :: len(suspects) // 16])
+        attempt(tried)
+        is_case = frame(ops.all_of(*self.goal.hypotheses)) == TRUE
+        self.tested += int(np.count_nonzero(is_computed & (truths != UNKNOWN) & is_case))
+        if unknown_seconds:
+            unknown = np.flatnonzero(truths == UNKNOWN)
+            if self.domains:
+                unknown = np.append(np.setdiff1d(suspects, tried), without_gaps(frame, self.goal.body, unknown))
             try:
                 with within(unknown_seconds):
-                    return all([attempt(row) for row in unknown]) and decided  # noqa: C419
+                    attempt(unknown)
             except OutOfTime:
                 check_time()
-        return decided and not len(unknown)
+        return frame.size if is_decided.all() else int(is_decided.argmin())
 
     def _is_computed(self, frame: Frame) -> Array:
         """Past the sieve, the array version of primepi is an estimate. It can propose a point, but tests none."""
@@ -210,43 +207,56 @@ class Search:
                 self.screen(frame, unknown_seconds=0.01)
 
     def thorough(self) -> None:
-        """Goes on until the time is up: ever larger boxes, between rounds of random points on every plan."""
+        """Goes on until the time is up: ever larger boxes, between rounds of random points on every plan.
+
+        The boxes begin past the points that are `covered`.
+        """
         rng, marks = np.random.default_rng(self.seed), sampling.landmarks(self.goal.body)
         if self.domains:
             self._thorough_among_objects(rng)
             return
-        for count in (_FIRST, 4 * _FIRST, 16 * _FIRST, _SECOND):
-            frame = sampling.small_points(self.axes, count)
-            self._cover(count, self.screen(frame, in_order=True, unknown_seconds=time_left() / (4 if self.axes else 1)))
-            if not self.axes:
-                return
+        if not self.axes:
+            self.screen(sampling.small_points((), 1), unknown_seconds=time_left())
+            return
+        count = self.covered or _SECOND
+        for size in () if self.covered else (_FIRST, 4 * _FIRST, 16 * _FIRST, _SECOND):
+            self._cover(0, size, [sampling.small_points(self.axes, size)], in_order=True)
         self.screen(sampling.random_points(self.axes, _SHARED_RANDOM, rng, marks), unknown_seconds=time_left() / 20)
         solved = []
         for plan in plans(self.goal):
             solved.append((plan, axes := self.axes_of(plan)))
             self.screen(sampling.small_points(axes, _FIRST * 4), plan, in_order=True, unknown_seconds=0.005)
         self._try_special_values()
-        count = _SECOND
+        step = 3 * min(count, _SECOND)
         for size in (min(2**round_, 2**15) for round_ in itertools.count(11)):
             for plan, axes in [(self.plain, self.axes), *solved]:
                 if axes:
                     self.screen(sampling.random_points(axes, size, rng, marks), plan, unknown_seconds=0.01)
-            if count < (_LONGEST_LINE if len(self.axes) == 1 else _LARGEST_BOX):
-                plan, axes = solved[0] if solved and not self.covered_any_case else (self.plain, self.axes)
-                pieces = sampling.shell(axes, count, 4 * count) if axes else ()
-                decided = [self.screen(piece, plan, len(axes) == 1, time_left() / 4) for piece in pieces]
-                count *= 4
-                self._cover(count, all(decided) and plan is self.plain)
+            if step > (_LONGEST_STEP if len(self.axes) == 1 else _LARGEST_SHELL):
+                continue
+            if not solved or self._meets_hypotheses():
+                self._cover(count, count + step, sampling.shell(self.axes, count, count + step), len(self.axes) == 1)
+            else:
+                plan, axes = solved[0]
+                for piece in sampling.shell(axes, count, count + step):
+                    self.screen(piece, plan, len(axes) == 1, time_left() / 4)
+            count, step = count + step, 4 * step
 
-    @property
-    def covered_any_case(self) -> bool:
-        """Whether plain sampling meets the hypotheses often enough to be worth its time."""
+    def _meets_hypotheses(self) -> bool:
+        """Whether plain sampling does so often enough to be worth its time."""
         frame = sampling.small_points(self.axes, _SECOND)
         return bool(np.mean(frame(ops.all_of(*self.goal.hypotheses)) != FALSE) > 0.05)
 
-    def _cover(self, count: int, decided: bool) -> None:
-        self._has_gaps |= not decided
-        self.covered = self.covered if self._has_gaps else count
+    def _cover(self, start: int, end: int, pieces: Iterable[Frame], in_order: bool) -> None:
+        """Screens the simplest points from `start` to `end`. Along one axis every point counts, else whole boxes."""
+        is_unbroken = start <= self.covered
+        for piece in pieces:
+            decided = self.screen(piece, in_order=in_order, unknown_seconds=time_left() / 4)
+            if is_unbroken and len(self.axes) == 1:
+                self.covered = max(self.covered, start := start + decided)
+            is_unbroken &= decided == piece.size
+        if is_unbroken:
+            self.covered = end
 
     def _try_special_values(self) -> None:
         """Values that no float stands for: irrational ones, and the neighbours of huge constants."""
@@ -269,14 +279,6 @@ class Search:
         for constant in dict.fromkeys(part.constant for part in closed if part.constant is not None):
             yield from (constant + step for step in (0, 1, -1) if constant is not None)
         yield from (2**64 + 1, 10**100)
-
-    def summary(self) -> str:
-        note = f"no counterexample in {self.tested:,} cases"
-        if self.covered and self.axes and all(axis.variable.sort.is_whole for axis in self.axes):
-            note += f", among them every {sampling.extent(self.axes, self.covered)}"
-        elif len(self.axes) == 1 and self.domains and (extent := self.domains[0].extent(self.covered)):
-            note += f", from {extent}" if self.domains[0].size else f", among them {extent}"
-        return note
 
 
 def quick_witness(goal: Goal, world: World, seed: int) -> Witness | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from lakatos.arithmetic.limits import OutOfTime, Undefined, citations
 from lakatos.kernel.evaluation import evaluate
+from lakatos.verifiers.numeric import coverage
 from lakatos.verifiers.numeric.search import Found, Search, quick_witness
 from lakatos.verifiers.stage import Counterexample, Failure, Outcome, Problem, Proof, Stage
 
@@ -15,13 +16,15 @@ def _glance(problem: Problem) -> Outcome:
 
 def _search(problem: Problem) -> Outcome:
     search = Search(problem.goal, problem.world, problem.seed)
+    search.covered, search.tested = coverage.reached(search.axes, problem.notes)
+    needs_time = False
     try:
         search.thorough()
     except Found as found:
         return Counterexample(found.witness)
     except OutOfTime:
-        return Failure(search.summary(), needs_time=problem.is_about_truth)
-    return Failure(search.summary())
+        needs_time = problem.is_about_truth
+    return Failure(coverage.note(search.axes, search.tested, search.covered), needs_time)
 
 
 def _evaluate(problem: Problem) -> Outcome:
