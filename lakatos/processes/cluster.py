@@ -20,7 +20,7 @@ from distributed.client import ClosedClientError
 from distributed.utils import silence_logging_cmgr
 
 from lakatos.errors import LakatosError
-from lakatos.processes.outposts import Outfit, Reply, Visitor, is_connected, require_outfit, serve
+from lakatos.processes.outposts import Outfit, Reply, Visitor, is_connected, require_outfit, roll_call, serve
 from lakatos.processes.parcels import packed
 from lakatos.processes.workers import START_SECONDS, Pool, Worker, WorkerCrashed, WorkerFailed
 
@@ -28,12 +28,15 @@ _T = TypeVar("_T")
 _CONNECT_SECONDS = 10
 _VACANCY_SECONDS = 60
 """How long a cluster may be without a worker."""
+_ROLL_CALL_SECONDS, _SILENCE_SECONDS = 5.0, 20.0
 
 
 class Cluster:
     def __init__(self, address: str, preload: Sequence[str]):
         self.address, self._lock = address, threading.Lock()
         self._uploads: dict[str, Future[Any]] = {}
+        self.awake: list[str] = []
+        """While some workers are silent, the others."""
         try:
             if not address.strip():  # Dask would start a cluster of its own.
                 raise ValueError("it is empty")
@@ -61,6 +64,10 @@ class Cluster:
                 raise LakatosError(f"the cluster has had no worker for {_VACANCY_SECONDS} s; {advice}")
             time.sleep(0.2)
         return dict(threads)
+
+    def is_stuck(self, future: Future[Any]) -> bool:
+        self.awake, is_stuck = self.client.run_on_scheduler(roll_call, future.key, _SILENCE_SECONDS)
+        return bool(is_stuck)
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -117,26 +124,36 @@ class RemoteWorker(Worker):
         return result
 
     def _reply(self, seconds: float, parcel: bytes, folders: dict[str, Any]) -> Reply:
-        # The worker that served the last call is preferred, for its caches are warm.
-        future = self._cluster.client.submit(
-            serve,
-            self._cluster.visitor,
-            seconds,
-            parcel,
-            folders,
-            key=f"lakatos-{uuid.uuid4().hex}",
-            workers=[self._seat],
-            allow_other_workers=True,
-        )
+        """Dask waits minutes for a machine that has fallen silent, so a call that is stuck there is made again."""
+        cluster = self._cluster
+        while True:
+            # The worker that served the last call is preferred, for its caches are warm.
+            future = cluster.client.submit(
+                serve,
+                cluster.visitor,
+                seconds,
+                parcel,
+                folders,
+                key=f"lakatos-{uuid.uuid4().hex}",
+                workers=cluster.awake or [self._seat],
+                allow_other_workers=not cluster.awake,
+            )
+            if self._has_ended(future):
+                reply: Reply = future.result()
+                self._seat = reply.address
+                return reply
+            future.cancel()
+
+    def _has_ended(self, future: Future[Any]) -> bool:
         self._wake = wake = threading.Event()
         future.add_done_callback(lambda _: wake.set())
-        while not self._is_closed and not wake.wait(max(seconds, 0) + 2):
+        while not self._is_closed and not wake.wait(_ROLL_CALL_SECONDS):
             self._cluster.await_workers(lambda: self._is_closed)
+            if self._cluster.is_stuck(future):
+                return False
         if self._is_closed:
             raise CancelledError
-        reply: Reply = future.result()
-        self._seat = reply.address
-        return reply
+        return True
 
     def close(self) -> None:
         self._is_closed = True

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from distributed import get_client, get_worker
+from distributed.metrics import time as scheduler_time
 
 import lakatos
 from lakatos.errors import LakatosError
@@ -66,6 +67,14 @@ def require_outfit(wanted: Outfit, dask_worker: Any) -> None:
 
 def is_connected(client: str, dask_scheduler: Any) -> bool:
     return client in dask_scheduler.clients
+
+
+def roll_call(key: str, patience: float, dask_scheduler: Any) -> tuple[list[str], bool]:
+    """The workers that are awake, if some are silent; and whether the task is stuck where none of them can take it."""
+    workers, task = dask_scheduler.workers.values(), dask_scheduler.tasks.get(key)
+    awake = [worker.address for worker in workers if scheduler_time() - worker.last_seen < patience]
+    is_stuck = task and (task.state == "no-worker" or (task.processing_on and task.processing_on.address not in awake))
+    return awake if len(awake) < len(workers) else [], bool(awake and is_stuck)
 
 
 _lock = threading.Lock()

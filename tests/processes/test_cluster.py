@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -153,6 +154,23 @@ def test_a_wait_for_a_busy_cluster_comes_out_of_no_statements_time(dask, session
     with lakatos.Session(None, jobs=6, cluster=dask.address) as wide:
         wall, own = max(future.result() for future in [wide.pool.submit(waited) for _ in range(6)])
     assert own >= 0.5 and wall - own >= 0.5
+
+
+def test_a_call_on_a_frozen_worker_is_made_again_elsewhere(dask, session, monkeypatch):
+    monkeypatch.setattr(clusters, "_ROLL_CALL_SECONDS", 0.2)
+    monkeypatch.setattr(clusters, "_SILENCE_SECONDS", 2)
+
+    def freezing(worker):
+        host = psutil.Process(worker.call(60, os.getppid))
+        assert host.pid in [process.pid for process in dask.processes]
+        host.send_signal(signal.SIGSTOP)
+        try:
+            return host.pid, worker.call(60, os.getppid)
+        finally:
+            host.send_signal(signal.SIGCONT)
+
+    frozen, other = session.pool.submit(freezing).result(120)
+    assert other != frozen
 
 
 ASSASSIN = """
