@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -41,7 +41,7 @@ class Effort:
     in_pqr: bool = False
 
 
-def _ask_z3(formulas: Any) -> bool:
+def _ask_z3(formulas: Sequence[Term]) -> bool:
     from lakatos.verifiers.z3_stage import is_contradictory
 
     return is_contradictory(formulas)
@@ -51,13 +51,9 @@ def written(value: Any) -> Any:
     """Terms as text, at any depth."""
     if isinstance(value, dict):
         return {key: written(item) for key, item in value.items()}
-    return (
-        list(map(written, value))
-        if isinstance(value, list | tuple)
-        else str(value)
-        if isinstance(value, Term)
-        else value
-    )
+    if isinstance(value, list | tuple):
+        return list(map(written, value))
+    return str(value) if isinstance(value, Term) else value
 
 
 class Draft:
@@ -72,13 +68,7 @@ class Draft:
     @staticmethod
     def of(effort: Effort, goal: Goal) -> Draft:
         context = Context(effort.problem.statement, goal)
-        points: list[Frame] = []
-
-        def sampled() -> Frame:
-            points.extend([] if points else [sample(goal)])
-            return points[0]
-
-        return Draft(effort, context, canonical(plain(fails(goal.conclusion))), sampled)
+        return Draft(effort, context, canonical(plain(fails(goal.conclusion))), partial(sample, goal))
 
     @cached_property
     def samples(self) -> Frame:

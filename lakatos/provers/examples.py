@@ -11,10 +11,11 @@ from lakatos.domains.registry import builtin
 from lakatos.kernel.classical import fits
 from lakatos.language import operators as ops
 from lakatos.language.statements import Goal
-from lakatos.language.terms import Bind, Term, Var, substitute
+from lakatos.language.terms import Bind, Term, Var, substitute, subterms
 from lakatos.provers.draft import Draft, by_solver
+from lakatos.verifiers.instances import is_call
 from lakatos.verifiers.numeric.search import Found, Search
-from lakatos.verifiers.numeric.vectorised import FALSE
+from lakatos.verifiers.numeric.vectorised import FALSE, TRUE
 
 _MOST_TRIED = 4
 
@@ -40,7 +41,7 @@ def _searched(draft: Draft) -> Iterator[Sequence[Term]]:
 
 
 def _guessed(draft: Draft) -> Iterator[Sequence[Term]]:
-    """Terms that do at every sample."""
+    """Terms that do at most samples, and fail at hardly any."""
     variables, body = _universal(draft.supposed)
     given = sorted(draft.supposed.free, key=str)
     stems: list[Term] = [
@@ -54,9 +55,12 @@ def _guessed(draft: Draft) -> Iterator[Sequence[Term]]:
     ]
     stems += [builtin(name)(stem) for stem in stems for name in ("floor", "abs", "sqrt", "nextprime", "log", "exp")]
     terms = [ops.combination([(1, stem), (step, ops.ONE)]) for step in (0, 1, -1, Fraction(1, 2)) for stem in stems]
+    # The plainest come first: they read best, and an assistant can follow them.
+    terms.sort(key=lambda term: (any(map(is_call, subterms(term))), term.size))
     choices = itertools.product(*([term for term in terms if fits(term, variable)] for variable in variables))
     for values in itertools.islice(choices, 2000):
-        if (draft.samples(substitute(body, dict(zip(variables, values)))) == FALSE).mean() > 0.7:
+        truths = draft.samples(substitute(body, dict(zip(variables, values))))
+        if (truths == FALSE).mean() > 0.7 and (truths == TRUE).mean() < 0.02:
             yield values
 
 

@@ -2,27 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from fractions import Fraction
+from typing import TypeVar
 
 import numpy as np
 from flint import fmpq_mat
 
 from lakatos.arithmetic.limits import check_time, time_left
-from lakatos.arithmetic.polynomials import Monomial, to_fmpq, to_fraction
+from lakatos.arithmetic.polynomials import to_fmpq, to_fraction
 
-Column = Mapping[Monomial, Fraction]
+_Row = TypeVar("_Row", bound=Hashable)
 
 
 def combination(
-    target: Column, columns: Sequence[Column], has_slack: Callable[[Monomial], bool], signless: Collection[int] = ()
+    target: Mapping[_Row, Fraction],
+    columns: Sequence[Mapping[_Row, Fraction]],
+    has_slack: Callable[[_Row], bool],
+    signless: Collection[int] = (),
 ) -> dict[int, Fraction] | None:
     """Weights that leave of the target only monomials with slack, none negative. `signless` weights may be."""
     import highspy
 
-    rows = {
-        monomial: i for i, monomial in enumerate(dict.fromkeys([*target, *(m for column in columns for m in column)]))
-    }
+    rows = {m: i for i, m in enumerate(dict.fromkeys([*target, *(m for column in columns for m in column)]))}
     scale = max(map(abs, target.values()), default=Fraction(1))
     # Where every row has a target of its own, each is measured against that.
     units = {m: abs(target[m]) if len(target) == len(rows) else scale / 1000 for m in rows}
@@ -45,8 +47,9 @@ def combination(
         "output_flag": False,
         "solver": "simplex",
         "time_limit": float(min(max(time_left(), 0.01), 1e6)),
+        "primal_feasibility_tolerance": 1e-10,
     }
-    for option, value in (options | {"primal_feasibility_tolerance": 1e-10}).items():
+    for option, value in options.items():
         solver.setOptionValue(option, value)
     solver.passModel(lp)
     solver.run()

@@ -80,11 +80,11 @@ def _frames(goal: Goal, frame: Frame) -> Iterator[tuple[Frame, Term | None]]:
     yield frame, None
 
 
-def sample(goal: Goal, seed: int = 0) -> Frame:
+def sample(goal: Goal) -> Frame:
     variables = [variable for variable in goal.variables if variable.sort.is_number]
     if len(variables) < len(goal.variables):
         return Frame(dict.fromkeys(goal.variables, np.empty(0)), 0)
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     sizes = _magnitudes(rng, len(variables)).T
     start = Frame(
         {axis.variable: _placed(axis, size, rng) for axis, size in zip(axes_of(variables, goal.hypotheses, {}), sizes)},

@@ -10,7 +10,7 @@ from lakatos.arithmetic.limits import OutOfTime, Undecided, within
 from lakatos.display.proofs import narrated
 from lakatos.kernel.certificates import check_certificate
 from lakatos.kernel.context import Rejected
-from lakatos.provers.stages import ALGEBRA, BOUNDS, CALCULUS, INDUCTION, RESIDUES
+from lakatos.provers.stages import ALGEBRA, BOUNDS, CALCULUS, EXAMPLE, INDUCTION, RESIDUES
 from lakatos.verifiers.numeric.search import quick_witness
 from lakatos.verifiers.stage import Problem, Proof
 
@@ -114,6 +114,20 @@ def test_a_certificate_proves_its_statement_and_no_false_neighbour(stage, word, 
     variants = list(false_variants(text))
     assert variants and not [variant.text for variant in variants if is_accepted(variant, certificate)]
     assert not [variant.text for variant in variants[-2:] if isinstance(search(stage, variant, 0.2), Proof)]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("forall a in Int: exists b in Int: b > a", "a + 1"),
+        ("forall a in Nat: exists p in Nat: p > a and isprime(p)", "nextprime(a)"),
+        ("forall a, b in Real: a < b -> exists c in Real: 2*c = a + b", "1/2*(a + b)"),
+    ],
+)
+def test_an_example_is_the_plainest_that_does(text, value):
+    found = statement(text)
+    with within(120):
+        assert EXAMPLE.run(Problem(found.goal, found)).certificate["steps"][0]["values"] == [value]
 
 
 def _places(value):

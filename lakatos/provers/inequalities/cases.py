@@ -46,9 +46,8 @@ def _ways_to_use_a_bound(draft: Draft, target: Target, prover: Prover) -> Iterat
         ring = Ring([target.term, bound])
         (a, b), (c, d) = ring.fraction(target.term), ring.fraction(bound)
         shared = [atom for atom in ring.used(a) if atom in ring.used(c) and atom not in ring.used(b * d)]
-        for atom in sorted((atom for atom in shared if atom.parts and not as_root(atom)), key=lambda atom: -atom.size)[
-            :1
-        ]:
+        if opaque := [atom for atom in shared if atom.parts and not as_root(atom)]:
+            atom = max(opaque, key=lambda atom: atom.size)
             mine, theirs = ring.in_powers_of(a, atom), ring.in_powers_of(c, atom)
             if len(mine) == len(theirs) == 2:
                 quotients = (mine[1] * d, theirs[1] * b), (mine[0] * theirs[1] - mine[1] * theirs[0], theirs[1] * b)

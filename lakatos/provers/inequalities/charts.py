@@ -98,7 +98,7 @@ def ratio_chart(ring: Ring) -> Chart:
     return Chart(values, [ops.DIV(x, y) for x, y in itertools.pairwise(names)])
 
 
-def _is_homogeneous(polynomial: Polynomial) -> bool:
+def is_homogeneous(polynomial: Polynomial) -> bool:
     return len({sum(monomial) for monomial in polynomial.monoms()}) < 2
 
 
@@ -146,7 +146,7 @@ def prove_in_chart(draft: Draft, ring: Ring, target: Target, chart: Chart, is_co
     polynomials = [pulled_back(target.term), *(p for _, p in constraints)]
     if is_constrained and not constraints:
         raise Rejected("no constraint is left")
-    if not all(map(_is_homogeneous, polynomials)):
+    if not all(map(is_homogeneous, polynomials)):
         unit = _unit(polynomials)
         names = coordinates(len(names) + 1)
         local, values = Ring(names), values | {names[-1]: ops.number(unit)}

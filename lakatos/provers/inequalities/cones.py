@@ -5,6 +5,7 @@ With constraints, a linear program at each cone looks for multiples of them that
 
 from __future__ import annotations
 
+import heapq
 import itertools
 import math
 from collections.abc import Collection, Iterator, Sequence
@@ -51,9 +52,7 @@ def _means(form: Polynomial) -> list[Any] | None:
     labels: list[tuple[list[Any], list[int]]] = []
     for middle in negatives if len(negatives) <= _MOST_NEGATIVES else ():
         pairs = ((u, tuple(2 * m - e for m, e in zip(middle, u))) for u, c in terms.items() if c > 0)
-        found = sorted(((terms[u] * terms[v], u, v) for u, v in pairs if u < v and terms.get(v, 0) > 0), reverse=True)[
-            :6
-        ]
+        found = heapq.nlargest(6, ((terms[u] * terms[v], u, v) for u, v in pairs if u < v and terms.get(v, 0) > 0))
         if not found:
             return None
         for _, u, v in found:

@@ -21,7 +21,17 @@ from lakatos.language.sorts import REAL
 from lakatos.language.statements import Goal
 from lakatos.language.terms import App, Term, Var, substitute
 from lakatos.provers.draft import Draft, Tactic, by_identity
-from lakatos.provers.inequalities.roots import MOST_TRIED, Root, as_pure, relabellings, shapes, total, variable_roots
+from lakatos.provers.inequalities.roots import (
+    MOST_TRIED,
+    Root,
+    as_pure,
+    cofactor,
+    monomial,
+    relabellings,
+    shapes,
+    total,
+    variable_roots,
+)
 from lakatos.provers.inequalities.targets import Prover, Target
 from lakatos.provers.samples import TOLERANCE, sign_of_term
 from lakatos.verifiers.numeric.vectorised import Frame
@@ -31,10 +41,7 @@ _MAX_DEGREE = 4
 
 def _spread(x: Term, v: Term, degree: int) -> Term:
     """x^k - k*x*v^(k-1) + (k-1)*v^k, as a square times a sum with positive coefficients."""
-    rest = ops.combination(
-        (j + 1, ops.product([power(x, e) for e in [degree - 2 - j] if e] + [power(v, j)] * (j > 0)))
-        for j in range(degree - 1)
-    )
+    rest = ops.combination((j + 1, monomial((x, degree - 2 - j), (v, j))) for j in range(degree - 1))
     return ops.product([power(SUB(x, v), 2), rest])
 
 
@@ -67,10 +74,7 @@ def _hoelder_lemma(draft: Draft, count: int, degree: int, is_upper: bool) -> str
         else:
             gaps = [DIV(_spread(v, x, degree + 1), power(x, degree)) for x, v in zip(xs, shares)]
             inner.identity(SUB(bound, power(s, degree)), ops.NEG(DIV(MUL(bound, total(gaps)), s)))
-        cofactor = total(
-            [ops.product([power(s, j)] * (j > 0) + [power(t, e) for e in [degree - 1 - j] if e]) for j in range(degree)]
-        )
-        inner.identity(powers, MUL(SUB(s, t), cofactor))
+        inner.identity(powers, MUL(SUB(s, t), cofactor(s, t, degree)))
         inner.identity(SUB(bound, power(t, degree)), ops.ADD(SUB(bound, power(s, degree)), powers))
 
     return draft.lemma(goal, prove)

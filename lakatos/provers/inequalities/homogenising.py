@@ -17,7 +17,7 @@ from lakatos.provers.inequalities.targets import Prover, Target, factored
 from lakatos.provers.samples import sign_of_polynomial
 
 
-def by_degree(ring: Ring, polynomial: Polynomial) -> dict[int, Polynomial]:
+def _by_degree(ring: Ring, polynomial: Polynomial) -> dict[int, Polynomial]:
     parts: dict[int, dict[object, object]] = {}
     for monomial, c in polynomial.terms():
         parts.setdefault(int(sum(monomial)), {})[monomial] = c
@@ -32,7 +32,7 @@ def _weighted(layers: dict[int, Polynomial], top: Polynomial, bottom: Polynomial
 
 def _balance(draft: Draft, ring: Ring, constraint: Term) -> tuple[Polynomial, Polynomial, int] | None:
     """For a constraint between two positive forms: the higher, the lower, and the gap between their degrees."""
-    parts = by_degree(ring, ring.fraction(constraint)[0])
+    parts = _by_degree(ring, ring.fraction(constraint)[0])
     if len(parts) == 2:
         (low, lower), (high, higher) = parts.items()
         for sign in (1, -1):
@@ -43,7 +43,7 @@ def _balance(draft: Draft, ring: Ring, constraint: Term) -> tuple[Polynomial, Po
 
 def _classes(ring: Ring, term: Term, gap: int) -> list[dict[int, Polynomial]]:
     """The term's forms, grouped by degree modulo the gap. Each is keyed by how many gaps it is below the top one."""
-    parts = by_degree(ring, ring.fraction(term)[0])
+    parts = _by_degree(ring, ring.fraction(term)[0])
     groups = [[d for d in parts if d % gap == r] for r in sorted({degree % gap for degree in parts})]
     return [{(max(group) - degree) // gap: parts[degree] for degree in group} for group in groups]
 

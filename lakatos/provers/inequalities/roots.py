@@ -35,6 +35,15 @@ def total(terms: Sequence[Term]) -> Term:
     return ops.combination((1, term) for term in terms)
 
 
+def cofactor(a: Term, b: Term, degree: int) -> Term:
+    """(a^degree - b^degree)/(a - b), as a sum of products."""
+    return total([monomial((a, j), (b, degree - 1 - j)) for j in range(degree)])
+
+
+def monomial(*powers: tuple[Term, int]) -> Term:
+    return ops.product(power(base, exponent) for base, exponent in powers if exponent)
+
+
 def variable_roots(term: Term) -> list[Term]:
     return [atom for atom in atoms_of([term]) if as_root(atom) and atom.free]
 

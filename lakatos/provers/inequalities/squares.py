@@ -13,6 +13,7 @@ from lakatos.arithmetic.limits import check_time
 from lakatos.arithmetic.polynomials import Monomial, Polynomial, Ring, to_fmpq, to_fraction
 from lakatos.language import operators as ops
 from lakatos.provers.draft import Draft, by_identity
+from lakatos.provers.inequalities import charts
 from lakatos.provers.inequalities.cones import monomials
 from lakatos.provers.inequalities.semidefinite import MAX_BASIS, MAX_UNKNOWNS, Block, decompose, restricted
 from lakatos.provers.inequalities.targets import Target
@@ -55,7 +56,7 @@ def by_squares(draft: Draft, ring: Ring, target: Target, lift: int) -> None:
     ]
     zero = [term for term in target.zero if ring.polynomial(term)]
     known = [[ring.fraction(term)[0] for term in terms] for terms in (nonnegative, zero)]
-    is_homogeneous = all(len({sum(m) for m in p.monoms()}) == 1 for p in (polynomial, *known[0], *known[1]))
+    is_homogeneous = all(map(charts.is_homogeneous, (polynomial, *known[0], *known[1])))
     norm = ops.combination([*((1, ops.power(atom, 2)) for atom in ring.atoms), (not is_homogeneous, ops.ONE)])
     multiplier = ops.power(norm, lift) if lift and not zero else ops.ONE
     polynomial *= ring.fraction(multiplier)[0]

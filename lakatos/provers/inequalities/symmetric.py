@@ -38,7 +38,7 @@ def by_pqr(draft: Draft, ring: Ring, target: Target, prove: Prover, finish: Tact
         top = ring.fraction(term)[0]
         return bool(swapped(top, 0, 1) == top == swapped(top, 1, 2) and ring.fraction(term)[1].is_one())
 
-    if len(ring.atoms) != 3 or any(-1 in draft.signs(atom) for atom in ring.atoms) or not is_symmetric(target.term):
+    if any(-1 in draft.signs(atom) for atom in ring.atoms) or not is_symmetric(target.term):
         raise Rejected("it is not symmetric in three variables that are not negative")
     a, b, c = ring.context.gens()
     elementary = [a + b + c, a * b + b * c + c * a, a * b * c]

@@ -17,7 +17,7 @@ from lakatos.language import operators as ops
 from lakatos.language.operators import DIV, MUL, SUB, number, power, summands
 from lakatos.language.terms import Term, substitute
 from lakatos.provers.draft import Draft, Tactic
-from lakatos.provers.inequalities.roots import MOST_TRIED, Root, as_pure, relabellings, shapes, total, variable_roots
+from lakatos.provers.inequalities.roots import MOST_TRIED, Root, as_pure, cofactor, relabellings, shapes, variable_roots
 from lakatos.provers.inequalities.targets import Prover, Target, factored
 from lakatos.provers.samples import sign_of_term
 from lakatos.verifiers.numeric.vectorised import Frame
@@ -43,13 +43,7 @@ def _by_tangents(draft: Draft, target: Target, bounds: Sequence[tuple[Root, Term
         )
         for piece in (target.about(bound, True), powers):
             draft.need(piece.aim, partial(prove, target=piece))
-        cofactor = total(
-            [
-                ops.product([power(larger, j)] * (j > 0) + [power(smaller, e) for e in [k - 1 - j] if e])
-                for j in range(k)
-            ]
-        )
-        draft.identity(SUB(larger, smaller), DIV(powers.term, cofactor))
+        draft.identity(SUB(larger, smaller), DIV(powers.term, cofactor(larger, smaller, k)))
         simpler = canonical(replaced(target.term, root.term, bound))
         ring = Ring([slope := DIV(SUB(target.term, simpler), SUB(larger, smaller))])
         piece = target.about(factored(ring, *ring.fraction(slope)), False)
