@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 import re
 import time
 import warnings
@@ -13,16 +14,17 @@ from pathlib import Path
 from typing import Any, overload
 
 from lakatos.api.results import Records
-from lakatos.api.session import PROBLEM_SUFFIXES, LedgerPath, Session, positive_seconds
+from lakatos.api.session import LedgerPath, Session, positive_seconds
 from lakatos.domains.loading import PathLike, load_world
 from lakatos.domains.registry import World, builtin_world
 from lakatos.errors import InputError, LakatosError
 from lakatos.files import read_text
 from lakatos.kernel.evidence import EXACT, LEAN
 from lakatos.kernel.status import Status
-from lakatos.language.parser import suggestion
 from lakatos.language.reader import read_statements
 from lakatos.language.statements import Statement
+from lakatos.language.tptp.reader import PROBLEM_SUFFIXES
+from lakatos.language.vocabulary import suggestion
 from lakatos.ledger.entries import OUR_LANGUAGE, TPTP, Entry, Record
 from lakatos.ledger.store import DEFAULT_PATH
 from lakatos.verifiers.chain import Chain, Options
@@ -30,7 +32,9 @@ from lakatos.verifiers.chain import Chain, Options
 Source = str | Path
 """A path is a file of statements; a string is the statements themselves."""
 _PATIENCE_SECONDS = 3
-_FILE_NAME = re.compile(r"[^\n<>=]*\.(conj|p|tptp|ax|txt|lean)")
+_FILE_NAME = re.compile(r"[^\n<>=]*\.(conj|p|tptp|ax|txt|lean)", re.IGNORECASE)
+_RELATION = re.compile(r"[<>=≤≥≠]|forall |exists ")
+_DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".g6")
 
 
 @dataclass(frozen=True)
@@ -50,12 +54,18 @@ def raise_error(error: InputError) -> None:
     raise error
 
 
-def read_sources(
-    sources: Sequence[Source], world: World, on_error: Callable[[InputError], None]
-) -> Iterator[Statement]:
+def _text_of(path: Path) -> str:
+    if path.suffix.lower() in _DATA_SUFFIXES:
+        raise InputError("data goes after --table or --graphs, and `lakatos audit` reads a report", str(path))
+    if _RELATION.search(str(path)) and not os.path.exists(path):
+        raise InputError("there is no such file; a formula goes after -e", str(path))
+    return read_text(path)
+
+
+def _read(sources: Sequence[Source], world: World, on_error: Callable[[InputError], None]) -> Iterator[Statement]:
     for source in sources:
         try:
-            text, file = (read_text(source), str(source)) if isinstance(source, Path) else (source, "<formula>")
+            text, file = (_text_of(source), str(source)) if isinstance(source, Path) else (source, "<formula>")
         except InputError as error:
             on_error(error)
             continue
@@ -87,6 +97,8 @@ def settle(
 ) -> Iterator[Record]:
     """The records in the order of the input, except that a slow statement holds up the rest for only `patience`."""
     positive_seconds(options.timeout, "timeout")
+    if options.checker not in (None, EXACT, LEAN):
+        raise LakatosError(f"the checker must be {EXACT} or {LEAN}, and not '{options.checker}'")
     if options.out and list(map(_language, sources)).count(LEAN) != 1:
         raise LakatosError("--out writes a Lean file with its proofs filled in, so it needs exactly one .lean file")
     for language, run in itertools.groupby(sources, _language):
@@ -97,7 +109,7 @@ def settle(
                 except InputError as error:
                     on_error(error)
             continue
-        statements: Iterable[Statement] = read_sources(list(run), world or builtin_world(), on_error)
+        statements: Iterable[Statement] = _read(list(run), world or builtin_world(), on_error)
         chosen = Options(options.timeout, session.seed, exact_only=options.checker == EXACT)
         if options.trust:
             statements = list(statements)
@@ -114,7 +126,7 @@ def settle(
 
 
 def _with_repairs(session: Session, records: list[Record], timeout: float, world: World | None) -> Iterator[Record]:
-    from lakatos.api.repairing import repairs
+    from lakatos.generators.repair_loop import repairs
 
     for record in records:
         yield record

@@ -19,6 +19,11 @@ _LIBRARIES = {
     "z3-solver": "the Z3 stage",
     "sympy": "the SymPy stage",
 }
+_EXTRAS = {
+    "neural": ("torch", "train, complete and PatternBoost"),
+    "dojo": ("lean-dojo", "dojo"),
+    "cluster": ("distributed", "--cluster"),
+}
 
 
 @dataclass(frozen=True)
@@ -62,11 +67,11 @@ _PROGRAMS = {
 }
 
 
-def _library(name: str, purpose: str) -> Component:
+def _library(name: str, purpose: str, requirement: str) -> Component:
     try:
         return Component(name, purpose, metadata.version(name))
     except metadata.PackageNotFoundError:
-        return Component(name, purpose, None, remedy=f"pip install {name}")
+        return Component(name, purpose, None, remedy=f"pip install {requirement}")
 
 
 def _mizar() -> Component:
@@ -86,7 +91,9 @@ def _mizar() -> Component:
 def doctor() -> list[Component]:
     """What is installed, what is missing, and the command that gets it."""
     programs = [program.examined(name) for name, program in _PROGRAMS.items()]
-    return [*(_library(*item) for item in _LIBRARIES.items()), *programs, _mizar()]
+    libraries = [_library(name, purpose, name) for name, purpose in _LIBRARIES.items()]
+    extras = [_library(name, purpose, f"'lakatos[{extra}]'") for extra, (name, purpose) in _EXTRAS.items()]
+    return [*libraries, *programs, _mizar(), *extras]
 
 
 def missing_stages() -> list[str]:
@@ -109,8 +116,8 @@ def setup(only: Collection[str] = (), report: Callable[[str], None] = lambda _: 
     if not wanted:
         import numpy as np
 
-        from lakatos.api.searching import PROBLEMS
         from lakatos.domains.graphs import functions, kernels
+        from lakatos.extremal.request import PROBLEMS
 
         report("Compiling the searches and the graph invariants")
         for problem in PROBLEMS.values():

@@ -7,14 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lakatos.api.results import Records
-from lakatos.display.explanation import explain_evidence, explain_record
+from lakatos.display.explanation import explain_record, explanations
+from lakatos.errors import LakatosError
 from lakatos.kernel.evidence import Evidence
-from lakatos.ledger.entries import TPTP, Record
+from lakatos.kernel.status import Status
+from lakatos.ledger.entries import Record
 from lakatos.ledger.records import Reading, all_records, find, records_of
 from lakatos.ledger.store import DEFAULT_PATH, Ledger
 
 
 def selected(ledger: Ledger, names: Collection[str] = (), statuses: Collection[str] = ()) -> Iterator[Record]:
+    if unknown := [word for word in statuses if word not in list(Status)]:
+        raise LakatosError(f"'{unknown[0]}' is no status; they are {', '.join(Status)}")
     if not names:
         return all_records(ledger, statuses=statuses)
     records = records_of(ledger, [find(ledger, name) for name in names])
@@ -39,21 +43,12 @@ class Shown:
         return "\n".join(self.lines)
 
     def _repr_html_(self) -> str:
-        from lakatos.api.reporting_dossiers import Dossiers
         from lakatos.display.notebook import record_html
+        from lakatos.exports.report.dossiers import Dossiers
 
         with Ledger(self.ledger, create=False) as opened:
             # Its links would lead nowhere in a notebook.
             return record_html(self.record, Dossiers(opened).of(self.record)._replace(lemmas=()))
-
-
-def explanations(ledger: Ledger, record: Record, evaluates: bool = True) -> list[list[str]]:
-    """The lines that explain each piece of evidence behind the status."""
-    if record.entry.language == TPTP:
-        from lakatos.api.first_order import explain
-
-        return list(map(explain, record.verdict.basis))
-    return [explain_evidence(ledger, record.entry, item, evaluates) for item in record.verdict.basis]
 
 
 def show(name: str, *, ledger: str | Path = DEFAULT_PATH) -> Shown:

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from lakatos.lean.session import LeanSession
 
 LedgerPath = str | Path | None
-PROBLEM_SUFFIXES = (".p", ".tptp", ".ax")
 
 
 class Session:

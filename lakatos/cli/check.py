@@ -4,7 +4,19 @@ from typing import Annotated
 
 import typer
 
-from lakatos.cli.options import DEFAULT_LEDGER, Cluster, Jobs, Json, LedgerFile, Seed, StatusName, Timeout
+from lakatos.cli.options import (
+    DEFAULT_LEDGER,
+    Cluster,
+    DecimalMark,
+    Jobs,
+    Json,
+    LedgerFile,
+    Plugins,
+    Require,
+    Seed,
+    SequenceFile,
+    Timeout,
+)
 from lakatos.errors import InputError, LakatosError
 
 
@@ -23,9 +35,7 @@ def check(
     timeout: Timeout = 10,
     certify: Annotated[bool, typer.Option("--certify", help="Go on to have Lean's kernel check each verdict.")] = False,
     trust: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Count this fact as a citation.")] = None,
-    require: Annotated[
-        StatusName | None, typer.Option(case_sensitive=False, help="Exit 1 unless every statement has this status.")
-    ] = None,
+    require: Require = None,
     require_checker: Annotated[Checker | None, typer.Option(help="Exit 1 unless this checked every verdict.")] = None,
     repair: Annotated[
         bool, typer.Option("--repair", help="Offer a false statement back mended, and a true one without a hypothesis.")
@@ -36,14 +46,10 @@ def check(
     table: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A CSV, TSV or Excel table, whose rows make the sort Row.")
     ] = None,
-    decimal: Annotated[
-        str | None, typer.Option(metavar="MARK", help='"." or ",", if the table leaves a doubt.')
-    ] = None,
-    sequence: Annotated[Path | None, typer.Option(metavar="FILE", help="An OEIS b-file, which gives a(n).")] = None,
+    decimal: DecimalMark = None,
+    sequence: SequenceFile = None,
     graphs: Annotated[Path | None, typer.Option(metavar="FILE", help="Graphs to try first, in graph6.")] = None,
-    plugins: Annotated[
-        list[Path] | None, typer.Option("--plugin", metavar="FILE", help="A Python file that adds functions or sorts.")
-    ] = None,
+    plugins: Plugins = None,
     as_json: Json = False,
     ledger: LedgerFile = DEFAULT_LEDGER,
     jobs: Jobs = None,

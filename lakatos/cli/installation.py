@@ -25,9 +25,7 @@ def doctor(as_json: Json = False) -> None:
 
 
 def setup(
-    only: Annotated[
-        list[str] | None, typer.Argument(metavar="[e] [lean]", help="What to install.  [default: both]")
-    ] = None,
+    only: Annotated[list[str] | None, typer.Argument(metavar="PROGRAM", help="e or lean.  [default: both]")] = None,
     as_json: Json = False,
 ) -> None:
     """Install E and Lean (4 GB) where they are missing, into a folder of Lakatos's own."""

@@ -52,7 +52,7 @@ def show(name: str, as_json: Json = False, ledger: LedgerFile = DEFAULT_LEDGER) 
 
 
 def export(
-    to: Annotated[Format, typer.Argument(metavar="FORMAT", case_sensitive=False, help=", ".join(Format))],
+    to: Annotated[Format, typer.Argument(metavar="FORMAT", case_sensitive=False)],
     out: Annotated[
         Path, typer.Option(metavar="PATH", help="The file to write, or the folder for lean, mizar, tptp and smt2.")
     ],
@@ -94,7 +94,7 @@ def export(
 
 
 def articles(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE.miz...", help="Mizar articles.")], as_json: Json = False
+    files: Annotated[list[Path], typer.Argument(metavar="FILE.miz", help="Mizar articles.")], as_json: Json = False
 ) -> None:
     """List the theorems and definitions of Mizar articles, with what each cites."""
     from lakatos.cli.output import BAD_INPUT_OR_CONFLICT, note

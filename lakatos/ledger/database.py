@@ -93,6 +93,8 @@ class Database:
             kind = name if name in _ADVICE else "_".join(name.split("_")[:2])
             advice = _ADVICE.get(kind, f"cannot be used ({error}); restore a copy, or start another with --ledger")
             raise LakatosError(f"{self.path} {advice}") from None
+        except UnicodeEncodeError as error:  # A name from the command line can hold any bytes.
+            raise LakatosError(f"{error.object[:80]!a} is not UTF-8 text") from None
         except UnicodeDecodeError:  # SQLite's message quotes a damaged schema.
             raise LakatosError(f"{self.path} {_DAMAGED}") from None
 

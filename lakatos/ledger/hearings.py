@@ -24,5 +24,4 @@ class Hearing:
     def verdict(self, key: str, wording: str) -> Verdict:
         # An assistant has checked one wording, not everything that shares its normal form.
         counted = [item for item in self.evidence(key) if item.checker not in (LEAN, MIZAR) or item.wording == wording]
-        # A judge remembers which proofs it chose, so a shared one would let earlier questions sway a circle's verdict.
         return Judge(self.evidence, self._trusted).verdict(key, counted)

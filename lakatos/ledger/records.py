@@ -11,9 +11,9 @@ from lakatos.domains.registry import world_from
 from lakatos.errors import LakatosError
 from lakatos.kernel.evidence import Attempt, Claim
 from lakatos.kernel.status import Status
-from lakatos.language.parser import suggestion
 from lakatos.language.reader import read_statement
 from lakatos.language.statements import Statement
+from lakatos.language.vocabulary import suggestion
 from lakatos.ledger.entries import TPTP, Entry, Record
 from lakatos.ledger.hearings import Hearing
 from lakatos.ledger.store import Ledger

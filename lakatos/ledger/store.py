@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -106,7 +107,7 @@ class Ledger:
 
     def pages(self, language: str | None = None) -> Iterator[list[Entry]]:
         """Every entry, oldest first, a page at a time so that no lock is held in between."""
-        last = 0
+        last = -math.inf
         query = f"{_ENTRIES} WHERE id > ? AND language = coalesce(?, language) ORDER BY id LIMIT ?"
         while rows := self._db.rows(query, last, language, _PAGE):
             last = rows[-1][0]

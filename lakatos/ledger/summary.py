@@ -121,6 +121,19 @@ class Summary:
         with self._db.decoding():
             return None if rows is None else {(Status(status), stage): count for status, stage, count in rows}
 
+    def listed(self) -> list[tuple[str | None, str | None, str | None]]:
+        """For an audit: the key, name and status of each row that catching up would leave as it is.
+
+        A statement that has been left out has no status, and a row about no statement has no key.
+        """
+        with self._db.transaction(writes=False):
+            if (marks := self._marks()) is None:
+                return []
+            stale = {number for number, *_ in self._db.rows(_TOUCHED, marks.evidence, marks.statements)}
+            query = """SELECT id, key, name, status FROM statements LEFT JOIN summary USING (id) WHERE id <= ?
+                UNION ALL SELECT id, NULL, NULL, status FROM summary WHERE id NOT IN (SELECT id FROM statements)"""
+            return [row[1:] for row in self._db.rows(query, marks.statements) if row[0] not in stale]
+
     def ids(self, statuses: Collection[str]) -> list[int] | None:
         """Of the statements that have one of these statuses, oldest first."""
         query = "SELECT id FROM summary WHERE status IN (SELECT value FROM json_each(?))"

@@ -47,6 +47,11 @@ def test_the_weakest_hypothesis_or_constant(repaired, false, mended):
     assert all(record.status != "falsified" for record in offers)
 
 
+def test_no_repair_is_offered_twice(repaired):
+    offers = [record.statement for record in repaired("forall n in Nat: 2^n >= n^2")]
+    assert offers and len(offers) == len(set(offers))
+
+
 def test_a_bound_that_no_constant_saves_gets_none(repaired):
     assert not [record for record in repaired("forall n in Nat: n^2 <= 100*n") if "loosened" in record.extra["remark"]]
 

@@ -38,7 +38,7 @@ def test_json_is_all_that_standard_output_holds(tmp_path):
         ("forall x in Real: x^2 < 0 -> x = 1", ["--require", "proved"], 0),
         ("1/0 = 1", ["--require", "proved"], 1),
         ("1/0 = 1 -> 1 = 2", ["--require", "proved"], 1),
-        ("forall a in Int: exists b in Int: b > a", ["--require-checker", "exact", "--timeout", "1"], 1),
+        ("forall a in Int: exists b in Int: 7*b > a + 3", ["--require-checker", "exact", "--timeout", "1"], 1),
         ("1 > 2", ["--timeout", "0"], 2),
         ("1 > 2", ["--trust", "nobody"], 2),
         ("# nothing", [], 2),
@@ -47,6 +47,11 @@ def test_json_is_all_that_standard_output_holds(tmp_path):
 def test_exit_status(tmp_path, formula, options, code):
     result = run("check", "-e", formula, *options, folder=tmp_path)
     assert result.returncode == code and "Traceback" not in result.stderr
+
+
+def test_a_formula_or_a_table_in_a_files_place_is_named(tmp_path):
+    errors = run("check", "forall n in Nat: n >= 0", EXAMPLES / "planets.csv", folder=tmp_path).stderr.splitlines()
+    assert len(errors) == 2 and "after -e" in errors[0] and "after --table" in errors[1]
 
 
 def test_reading_commands_make_no_ledger_and_suggest_a_name(tmp_path):
@@ -88,12 +93,13 @@ def test_without_e_or_lean_it_runs_and_says_so(tmp_path):
     bare = os.environ | {"LAKATOS_EPROVER": "", "LAKATOS_LEAN": ""}
     assert "Ran without E" in run("check", "-e", OPEN, "--timeout", "0.5", folder=tmp_path, env=bare).stderr
     assert "lakatos setup" in run("check", "-e", "1 = 1", "--certify", folder=tmp_path, env=bare).stderr
-    missing = [c for c in records(run("doctor", "--json", folder=tmp_path, env=bare)).values() if not c["version"]]
-    assert {c["name"]: "lakatos setup" in c["remedy"] for c in missing} == {"E": True, "Lean": True, "Mizar": False}
+    found = records(run("doctor", "--json", folder=tmp_path, env=bare))
+    assert all(not found[name]["version"] and "lakatos setup" in found[name]["remedy"] for name in ("E", "Lean"))
 
 
 def test_e_and_lean_are_installed(tmp_path):
-    assert all(c["version"] for c in records(run("doctor", "--json", folder=tmp_path)).values() if c["name"] != "Mizar")
+    found = records(run("doctor", "--json", folder=tmp_path))
+    assert all(found[name]["version"] for name in ("E", "Lean", "z3-solver", "distributed"))
 
 
 def test_help_loads_no_heavy_library():

@@ -9,11 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from lakatos.api.discovery_checking import settled
-from lakatos.api.session import Session
 from lakatos.domains.registry import World
 from lakatos.errors import LakatosError
 from lakatos.generators import repair
+from lakatos.generators.checking import Bench, settled
 from lakatos.generators.sample import Sample
 from lakatos.generators.space import Space
 from lakatos.generators.subjects.near import around
@@ -37,7 +36,7 @@ def _with_witnesses(data: Sample, space: Space, failures: Sequence[tuple[Stateme
     return Sample.joined([data, Sample.exactly(points, data.known)])
 
 
-def _mended(session: Session, statement: Statement, record: Record, timeout: float) -> list[Record]:
+def _mended(session: Bench, statement: Statement, record: Record, timeout: float) -> list[Record]:
     goal, rng = statement.goal, np.random.default_rng(session.seed)
     try:
         space = around(world_of(statement), goal)
@@ -50,23 +49,22 @@ def _mended(session: Session, statement: Statement, record: Record, timeout: flo
     sampled = data.size
     for _ in range(_ROUNDS):
         data = _with_witnesses(data, space, failures)
-        offers = []
         with np.errstate(all="ignore"):
             candidates = repair.repairs(space, goal, data, data.size - sampled)
-        for place, candidate in enumerate(candidates, 1):
-            offered = replace(
-                statement, formula=Goal(goal.variables, candidate.hypotheses, candidate.conclusion).formula
-            )
-            offered = replace(offered, name=f"{record.name}.repair_{place}", source=None)
-            offers.append((offered, Entry.of(offered, repairs=record.name, remark=candidate.remark)))
-        records = settled(session, offers, math.inf, timeout)
-        failures = [(s, r) for (s, _), r in zip(offers, records) if r.status is Status.FALSIFIED]
+        offers: dict[str, tuple[Statement, Entry]] = {}
+        for candidate in candidates:
+            formula = Goal(goal.variables, candidate.hypotheses, candidate.conclusion).formula
+            offered = replace(statement, formula=formula, name=f"{record.name}.repair_{len(offers) + 1}", source=None)
+            entry = Entry.of(offered, repairs=record.name, remark=candidate.remark)
+            offers.setdefault(entry.key, (offered, entry))
+        records = settled(session, list(offers.values()), math.inf, timeout)
+        failures = [(s, r) for (s, _), r in zip(offers.values(), records) if r.status is Status.FALSIFIED]
         if not failures:
             break
     return [found for found in records if found.status not in (Status.FALSIFIED, Status.VACUOUS)]
 
 
-def _generalised(session: Session, statement: Statement, record: Record, timeout: float) -> list[Record]:
+def _generalised(session: Bench, statement: Statement, record: Record, timeout: float) -> list[Record]:
     goal, trials = statement.goal, []
     for place, hypothesis in enumerate(goal.hypotheses, 1):
         wider = Goal(goal.variables, tuple(h for h in goal.hypotheses if h is not hypothesis), goal.conclusion)
@@ -84,7 +82,7 @@ def _generalised(session: Session, statement: Statement, record: Record, timeout
     ]
 
 
-def repairs(session: Session, record: Record, timeout: float, world: World | None = None) -> list[Record]:
+def repairs(session: Bench, record: Record, timeout: float, world: World | None = None) -> list[Record]:
     """The statements that come of one verdict. Each names the original in `repairs`, and explains itself in `remark`.
 
     `world` is needed for a statement about a table or a plug-in's objects, which the ledger does not hold in full.
