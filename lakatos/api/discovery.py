@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from lakatos.api.results import KEPT_DISCOVERIES
-from lakatos.api.session import PROBLEM_SUFFIXES, LedgerPath, Session, positive_seconds
+from lakatos.api.session import LedgerPath, Session, positive_seconds
 from lakatos.errors import LakatosError
 from lakatos.generators.discovery.course import conjectured
 from lakatos.generators.discovery.request import Request
 from lakatos.generators.discovery.results import Discovery
 from lakatos.language.normal_form import digest
+from lakatos.language.tptp.reader import PROBLEM_SUFFIXES
+from lakatos.learning.clock import Clock
 from lakatos.ledger.store import DEFAULT_PATH
 
 _WINDING_UP_SECONDS = 1.0
@@ -48,8 +50,7 @@ def run(session: Session, request: Request, began: float) -> Discovery:
     """The budget counts from `began`, by time.monotonic. The ledger keeps the funnel too, for the report."""
     budget = positive_seconds(request.budget, "budget")
     positive_seconds(request.timeout, "timeout")
-    # Starting up can use most of a short budget, and the work still gets half of it.
-    deadline = max(began + budget - min(_WINDING_UP_SECONDS, budget / 10), time.monotonic() + budget / 2)
+    deadline = Clock.of(budget, began, _WINDING_UP_SECONDS).leaving(budget / 2).deadline
     found = _discovered(session, request, deadline)
     subject = Path(request.subject).name if isinstance(request.subject, str | Path) else "a DataFrame"
     kept = {"version": 1, "subject": subject, "seed": session.seed, **found.outcome}

@@ -12,7 +12,8 @@ from lakatos.api.session import positive_seconds
 from lakatos.display.progress import Progress
 from lakatos.errors import LakatosError
 from lakatos.generators.neural.authors import checked_temperature
-from lakatos.learning.extra import leaving_time, require_neural, start_torch
+from lakatos.learning.clock import Clock
+from lakatos.learning.extra import require_neural, start_torch
 
 if TYPE_CHECKING:
     from lakatos.generators.neural.completion import Completion
@@ -38,7 +39,7 @@ def train(
 ) -> Training:
     """Trains a model on files or folders, and keeps it in the folder `out`. One that is already there goes on."""
     budget, folder = positive_seconds(budget, "budget"), Path(out)
-    deadline = time.monotonic() + budget - min(_WINDING_UP_SECONDS, budget / 10)
+    clock = Clock.of(budget, time.monotonic(), _WINDING_UP_SECONDS)
     if not 0 <= held_out < 1 or (steps is not None and steps < 1):
         raise LakatosError("the share that is held out must be at least 0 and below 1, and the steps at least 1")
     require_neural("training")
@@ -57,7 +58,7 @@ def train(
     model = model_in(folder, training, later, Design(width, layers, str(base) if base else None), seed)
     if before := model.trainer.reached.steps:
         sources.notes.append(f"It went on from step {before:,} of the model that was there.")
-    teach(model, folder, leaving_time(deadline, budget), steps or math.inf, Progress(progress))
+    teach(model, folder, clock.leaving(budget / 4).deadline, steps or math.inf, Progress(progress))
     return Training.of(model, folder, sources.notes)
 
 

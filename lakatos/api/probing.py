@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -22,14 +21,14 @@ from lakatos.generators.checking import settled
 from lakatos.generators.discovery.request import names_in
 from lakatos.language import operators as ops
 from lakatos.language.normal_form import digest
-from lakatos.language.parser import suggestion
 from lakatos.language.sorts import BOOL
 from lakatos.language.statements import Goal, Statement
 from lakatos.language.terms import Term
+from lakatos.learning.clock import Clock
 from lakatos.learning.probe import subjects
-from lakatos.learning.probe.contest import Clock, Split
+from lakatos.learning.probe.contest import Split
 from lakatos.learning.probe.examples import Target
-from lakatos.learning.probe.investigation import MODELS, Investigation
+from lakatos.learning.probe.investigation import Investigation, models_named
 from lakatos.learning.probe.labelling import N
 from lakatos.learning.probe.results import Probe
 from lakatos.learning.probe.subjects import LEAST_EXAMPLES, R, Request, Subject
@@ -41,16 +40,6 @@ from lakatos.verifiers.numeric.vectorised import TRUE, UNKNOWN, Frame
 _LABELLING_SHARE = 0.25
 _WINDING_UP_SECONDS = 2.5
 _SECONDS_FOR_A_CONJECTURE = 5
-
-
-def _models(written: str | Sequence[str] | None) -> Sequence[str]:
-    if written is None:
-        return MODELS
-    names = re.findall(r"[^\s,;+]+", (written if isinstance(written, str) else ",".join(written)).lower())
-    for name in names:
-        if name not in (*MODELS, "rules", "majority"):
-            raise LakatosError(f"'{name}' is not a model (rules, {', '.join(MODELS)}){suggestion(name, MODELS)}")
-    return names
 
 
 def _column(frame: Frame, term: Term) -> Floats:
@@ -68,15 +57,16 @@ def _checked(session: Session, subject: Subject, world: World, formulas: Sequenc
     worded = [(s, Entry.of(s, generator="probe")) for s in (Statement(goal.formula, world) for goal in general)]
     if not worded:
         return []
-    began = time.monotonic()
+    before = time.monotonic()
     if subject.variable is N:  # A worker's start must not come out of the first conjecture's time.
         session.pool.submit(Worker.wait_until_ready).result()
-    return settled(session, worded, end + time.monotonic() - began, _SECONDS_FOR_A_CONJECTURE)
+    return settled(session, worded, end + time.monotonic() - before, _SECONDS_FOR_A_CONJECTURE)
 
 
-def run(session: Session, request: Request) -> Probe:
-    start, budget = time.monotonic(), positive_seconds(request.budget, "budget")
-    clock, models = Clock(start + budget - min(_WINDING_UP_SECONDS, budget / 6)), _models(request.models)
+def run(session: Session, request: Request, began: float) -> Probe:
+    """The budget counts from `began`, by time.monotonic."""
+    budget, models = positive_seconds(request.budget, "budget"), models_named(request.models)
+    clock = Clock.of(budget, began, _WINDING_UP_SECONDS).leaving(budget / 2)
     world = load_world(request.table, plugins=request.plugins, decimal=request.decimal)
     drawing, shuffling = np.random.default_rng(session.seed).spawn(2)
     session.ledger.names(1)  # A ledger that cannot be used should say so before the work, not after.
@@ -108,7 +98,7 @@ def run(session: Session, request: Request) -> Probe:
     )
     result = study.run(question, lambda formulas, end: _checked(session, subject, world, formulas, end))
     session.progress.close()
-    result = replace(result, seconds=round(time.monotonic() - start, 2))
+    result = replace(result, seconds=round(time.monotonic() - began, 2))
     session.ledger.add_context(KEPT_PROBES + digest(result.to_json()), result.to_dict())
     return result
 
@@ -136,4 +126,4 @@ def probe(
     `table`, `using`, `decimal` and `plugins`, as on the command line.
     """
     with nullcontext(session) if session else Session(ledger, jobs, seed, progress, cluster=cluster) as active:
-        return run(active, Request(target, using=names_in(using), **options))
+        return run(active, Request(target, using=names_in(using), **options), time.monotonic())

@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -33,10 +34,14 @@ def probe(
     cluster: Cluster = None,
 ) -> None:
     """Find what models can learn of a function, and the rule that explains it."""
-    from lakatos.api import probing
+    began = time.monotonic()
+    from lakatos.api.probing import run
+    from lakatos.api.session import Session
     from lakatos.cli.output import Printer
+    from lakatos.generators.discovery.request import names_in
+    from lakatos.learning.probe.subjects import Request
 
-    found = probing.probe(
+    request = Request(
         target,
         where=where,
         encoding=encoding,
@@ -49,15 +54,12 @@ def probe(
         models=models,
         shuffle=shuffle,
         table=table,
-        using=using,
+        using=names_in(using),
         decimal=decimal,
         plugins=plugin or (),
-        ledger=ledger,
-        jobs=jobs,
-        seed=seed,
-        progress=True,
-        cluster=cluster,
     )
+    with Session(ledger, jobs, seed, progress=True, cluster=cluster) as session:
+        found = run(session, request, began)
     print(found.to_json() if as_json else found)
     printer = Printer(as_json)
     for record in found.conjectures:

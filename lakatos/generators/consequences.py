@@ -1,9 +1,12 @@
-"""What a statement in some variables says about fewer: from `f(a + b) <= f(a) + f(b)`, that `f(2*n) <= 2*f(n)`."""
+"""What a statement in some variables says at once about fewer or more.
+
+From `f(a + b) <= f(a) + f(b)` follow `f(2*n) <= 2*f(n)` and `f(a + b + c) <= f(a) + f(b) + f(c)`.
+"""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -41,3 +44,26 @@ def instances(candidate: Candidate, variables: tuple[Var, ...], space: Space, da
             yield respelled(substitute(candidate.formula, dict(zip(variables, values))))
         except _Unmeasured:
             continue
+
+
+def iterations(candidate: Candidate, variables: tuple[Var, ...], space: Space) -> Iterator[Term]:
+    """A bound on a call at two variables, applied again for each further variable of `space`."""
+    relation = candidate.conclusion
+    if len(variables) != 2 or not (isinstance(relation, App) and ops.is_comparison(relation)):
+        return
+    (a, b), (first, *rest) = variables, space.variables
+    for order in (1, -1):
+        call, bound = relation.parts[::order]
+        if not (isinstance(call, App) and len(call.parts) == 1):
+            continue
+        argument: Term = first
+        reached = call.symbol(first)
+        for variable in rest:
+            reached = _replaced(bound, {call.symbol(a): reached, a: argument, b: variable})
+            argument = substitute(call.parts[0], {a: argument, b: variable})
+        if (whole := call.symbol(argument)) in space.targets:
+            yield relation.symbol(*(whole, reached)[::order])
+
+
+def _replaced(term: Term, values: Mapping[Term, Term]) -> Term:
+    return values[term] if term in values else rebuilt(term, lambda part: _replaced(part, values))

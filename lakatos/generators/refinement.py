@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from lakatos.arithmetic.limits import OutOfTime
-from lakatos.generators.consequences import instances
+from lakatos.generators.consequences import instances, iterations
 from lakatos.generators.sample import Sample
 from lakatos.generators.selection import Choice, Selector
 from lakatos.generators.space import Brief, Candidate, Generator, Space
@@ -65,16 +65,8 @@ class Refinement:
             for place, (generator, total) in enumerate(self.counts.items()):
                 count = (total + ROUNDS - 1 - round_) // ROUNDS
                 rng = np.random.default_rng([*self.seed, 1, round_, place])
-                brief = Brief(
-                    self.space,
-                    self.data,
-                    count,
-                    rng,
-                    best,
-                    round_,
-                    self._memories.setdefault(place, {}),
-                    self.discarded,
-                )
+                memory = self._memories.setdefault(place, {})
+                brief = Brief(self.space, self.data, count, rng, best, round_, memory, self.discarded)
                 for candidate in generator.run(brief) if count else ():
                     self._admit(replace(candidate, generator=generator.name), generator.is_exact)
         except OutOfTime:
@@ -113,9 +105,14 @@ class Refinement:
             self.discarded["duplicates"] += 1
 
     def defer_to(self, other: Refinement) -> None:
-        """What follows at once from the other's statements, by putting terms for their variables, is not chosen."""
+        """What follows at once from the other's statements is not chosen."""
+        variables = other.space.variables
         for candidate, _ in other.chosen:
-            for formula in instances(candidate, other.space.variables, self.space, self.data):
+            if len(variables) < len(self.space.variables):
+                following = iterations(candidate, variables, self.space)
+            else:
+                following = instances(candidate, variables, self.space, self.data)
+            for formula in following:
                 self.selector.take_for_granted(formula)
 
     def refute(self, is_last: bool) -> None:

@@ -16,7 +16,7 @@ from lakatos.generators.sample import Sample
 from lakatos.generators.space import Candidate, Space
 from lakatos.generators.subjects.symmetric import elementary
 from lakatos.generators.tightness import point_text
-from lakatos.generators.wording import complexity, op_of, weighted_sum
+from lakatos.generators.wording import complexity, op_of, weighted_parts, weighted_sum
 from lakatos.language import operators as ops
 from lakatos.language.statements import Goal
 from lakatos.language.terms import Term, subterms
@@ -113,6 +113,14 @@ def _settled_maximum(values: Array, is_table: bool) -> Fraction | None:
     return simplest_between(top - 1e-12 * abs(top), top + (0 if top == round(top) else 0.02 * abs(top)))
 
 
+def _cancelled(left: Term, factor: Fraction, right: Term) -> tuple[Term, Term]:
+    """`left` and `factor*right`, without a whole factor that they share."""
+    (own, rest), *others = weighted_parts(left)
+    common = 1 if others else math.gcd(own.numerator, factor.numerator)
+    bound = weighted_sum([(factor / common, right)])
+    return (left if common == 1 else weighted_sum([(Fraction(own, common), rest)])), bound
+
+
 def _loosened(space: Space, goal: Goal, data: Sample) -> Iterator[Candidate]:
     if not ops.is_comparison(goal.conclusion) or (op := op_of(goal.conclusion)) == "!=":
         return
@@ -131,8 +139,8 @@ def _loosened(space: Space, goal: Goal, data: Sample) -> Iterator[Candidate]:
             yield Candidate(goal.hypotheses, relation(left, bound), remark=f"loosened by {added}")
         if factor := _settled_maximum(np.where(greater > 0, lesser / greater, np.nan), space.is_table):
             top, bottom = right.parts if op_of(right) == "/" and right.parts[1].constant else (right, ops.ONE)
-            bound = weighted_sum([(factor**sign / (bottom.constant or 1), top)])
-            yield Candidate(goal.hypotheses, relation(left, bound), remark=f"loosened by a factor of {factor}")
+            sides = _cancelled(left, factor**sign / (bottom.constant or 1), top)
+            yield Candidate(goal.hypotheses, relation(*sides), remark=f"loosened by a factor of {factor}")
 
 
 def repairs(space: Space, goal: Goal, data: Sample, witnesses: int) -> Sequence[Candidate]:
@@ -142,6 +150,5 @@ def repairs(space: Space, goal: Goal, data: Sample, witnesses: int) -> Sequence[
     if not failing.any():
         return []
     loosened = next((c for c in _loosened(space, goal, data) if not data.fails(c.hypotheses, c.conclusion).any()), None)
-    return [
-        c for c in (_exceptions(space, goal, data, failing), _hypothesis(space, goal, data, failing), loosened) if c
-    ]
+    offers = _exceptions(space, goal, data, failing), _hypothesis(space, goal, data, failing), loosened
+    return list(dict.fromkeys(filter(None, offers)))

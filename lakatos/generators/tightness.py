@@ -25,9 +25,10 @@ def point_text(space: Space, data: Sample, row: int) -> str:
 
 
 def _listed(space: Space, data: Sample, rows: Array) -> str:
-    # The very smallest objects meet almost any bound, and so say little.
-    is_object = not space.variables[0].sort.is_number and not space.is_table
-    rows = rows[rows >= _DEGENERATE] if is_object and (rows >= _DEGENERATE).any() else rows
+    if not space.variables[0].sort.is_number and not space.is_table:
+        # The very smallest objects, and such as disconnected graphs, meet almost any bound and so say little.
+        telling = rows[(rows >= _DEGENERATE) & data.where(*space.hypotheses)[rows]]
+        rows = telling if len(telling) else rows
     names = ", ".join(variable.name for variable in space.variables)
     points = list(dict.fromkeys(point_text(space, data, row) for row in rows[:20]))[:_LISTED]
     while len(points) > 1 and sum(map(len, points)) > _WIDTH:
@@ -37,10 +38,10 @@ def _listed(space: Space, data: Sample, rows: Array) -> str:
     return f"{names if len(space.variables) == 1 else f'({names})'} = {', '.join(points)}"
 
 
-def _classes(space: Space) -> list[Term]:
+def _classes(space: Space) -> dict[str, Term]:
     first, *rest = space.variables
-    diagonal = [ops.all_of(*(ops.compare(first, "=", other) for other in rest))] if rest else []
-    return [*space.properties, *diagonal]
+    diagonal = {" = ".join(map(str, space.variables)): ops.all_of(*(ops.compare(first, "=", v) for v in rest))}
+    return {str(formula): formula for formula in space.properties} | (diagonal if rest else {})
 
 
 def tightness(space: Space, data: Sample, candidate: Candidate) -> str:
@@ -61,6 +62,6 @@ def tightness(space: Space, data: Sample, candidate: Candidate) -> str:
     text, count = f"at {_listed(space, data, np.flatnonzero(tight))}", int(tight.sum())
     if count > _LISTED:
         text = f"in {count:,} of {int(cases.sum()):,} cases, as {text}"
-    members = {formula: cases & data.where(formula) for formula in _classes(space)}
-    whole = [formula for formula, mask in members.items() if mask.sum() >= _LEAST_CLASS and tight[mask].all()]
-    return f"{text}, and whenever {max(whole, key=lambda formula: members[formula].sum())}" if whole else text
+    members = {name: cases & data.where(formula) for name, formula in _classes(space).items()}
+    whole = [name for name, mask in members.items() if mask.sum() >= _LEAST_CLASS and tight[mask].all()]
+    return f"{text}, and whenever {max(whole, key=lambda name: members[name].sum())}" if whole else text

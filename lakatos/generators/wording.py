@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Iterator
-from functools import reduce
 
 from lakatos.language import operators as ops
 from lakatos.language.terms import App, Num, Rational, Term, Var, per_term, rebuilt
@@ -60,7 +59,7 @@ def weighted_parts(total: Term) -> Iterator[Weighted]:
 
 @per_term
 def tidied(term: Term) -> Term:
-    """Without the brackets that sums of sums and products of products do not need."""
+    """Without the brackets that sums of sums and products of products do not need, and with plain factors first."""
     term = rebuilt(term, tidied)
     match term:
         case App("+", (left, App("+" | "-") as right)):
@@ -70,7 +69,7 @@ def tidied(term: Term) -> Term:
         case App("/", (App("/", (top, inner)), outer)) if top.free:
             return ops.DIV(top, tidied(ops.MUL(*((outer, inner) if outer.constant else (inner, outer)))))
         case App("*", _):
-            return reduce(ops.MUL, [factor for factor in ops.operands("*", term) if factor is not ops.ONE] or [ops.ONE])
+            return ops.product(sorted(ops.operands("*", term), key=lambda f: (bool(f.free), not isinstance(f, Var))))
     return term
 
 

@@ -1,4 +1,4 @@
-"""The one transformer, with its training, sampling and files. Only `extra` may be imported without torch."""
+"""The one transformer, with its training, sampling and files. `clock`, `extra` and `probe` need no torch."""
 
 import os
 

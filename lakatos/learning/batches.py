@@ -46,9 +46,3 @@ def epoch(
     for number in random.permutation(len(groups)):
         group = groups[number]
         yield padded([sequences[i] for i in group], None if given is None else [given[i] for i in group])
-
-
-def epochs(sequences: Sequence[Tokens], size: int, seed: int, given: Sequence[int] | None = None) -> Iterator[Batch]:
-    random = np.random.default_rng(seed)
-    while len(sequences):
-        yield from epoch(sequences, size, random, given)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from importlib.util import find_spec
 
 from lakatos.errors import LakatosError
@@ -16,7 +15,7 @@ def has_neural() -> bool:
 
 
 def require_neural(job: str) -> None:
-    """Call this before importing any other module of this package. It imports nothing itself."""
+    """Call this before importing a module that needs torch. It imports nothing itself."""
     if not has_neural():
         raise LakatosError(f"{job} needs torch and the rest of the extra `neural`: pip install 'lakatos[neural]'")
 
@@ -28,8 +27,3 @@ def start_torch(job: str, jobs: int | None, seed: int = 0) -> None:
     from lakatos.learning.devices import use_threads
 
     use_threads(jobs or all_cores())
-
-
-def leaving_time(deadline: float, budget: float) -> float:
-    """Starting torch and reading a corpus can use up a short budget, and the work still gets a part of it."""
-    return max(deadline, time.monotonic() + budget / 4)

@@ -41,9 +41,11 @@ def _drawn(logits: Tensor, temperature: float, random: np.random.Generator) -> N
     if temperature == 0:
         return logits.argmax(1).cpu().numpy()
     # One uniform number a row, where torch.multinomial draws one for every token.
-    totals = (logits / temperature).softmax(1).cumsum(1)
+    chances = (logits / temperature).softmax(1)
+    # A GPU adds in parallel, so rounding can make a running total rise at a token that has no chance.
+    totals = chances.cumsum(1) * (chances > 0)
     shares = torch.as_tensor(1 - random.random((len(logits), 1), np.float32), device=logits.device)
-    return (totals < shares * totals[:, -1:]).sum(1).cpu().numpy()
+    return (totals >= shares * totals.amax(1, keepdim=True)).byte().argmax(1).cpu().numpy()
 
 
 def _begun(model: LanguageModel, decoding: Decoding, beginnings: NDArray[np.int64]) -> Tensor:

@@ -10,6 +10,7 @@ from typing import Any
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save as serialised
+from torch import OutOfMemoryError
 
 from lakatos.errors import InputError
 from lakatos.files import write_atomically
@@ -17,6 +18,7 @@ from lakatos.learning.training import Point, Trainer
 from lakatos.learning.transformer import LanguageModel, Shape, Transformer
 
 FORMAT = 1
+DAMAGED = "this is not a model that Lakatos wrote, or it is damaged"
 
 
 def save(trainer: Trainer, path: Path, notes: Mapping[str, Any] | None = None) -> None:
@@ -61,5 +63,7 @@ def load(path: Path) -> tuple[Trainer, dict[str, Any]]:
         return trainer, header["notes"]
     except OSError as error:
         raise InputError(error.strerror or str(error), str(path)) from None
+    except OutOfMemoryError:
+        raise InputError("the GPU has no room for this model", str(path)) from None
     except (SafetensorError, KeyError, TypeError, ValueError, RuntimeError):
-        raise InputError("this is not a model that Lakatos wrote, or it is damaged", str(path)) from None
+        raise InputError(DAMAGED, str(path)) from None

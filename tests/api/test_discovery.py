@@ -69,6 +69,9 @@ def test_an_instance_of_a_survivor_and_plain_monotonicity_are_not_shown():
     assert keys([HARDY_LITTLEWOOD])[0] in shown
     consequences = ["primepi(2*n) <= 2*primepi(n)", "primepi(n) <= primepi(n + sqrt(n))", "primepi(n) <= primepi(2*n)"]
     assert not set(shown) & set(keys(f"forall n in Nat: n >= 2 -> {text}" for text in consequences))
+    twice = "a >= 2 and b >= 2 and c >= 2 -> primepi(a + b + c) <= primepi(a) + primepi(b) + primepi(c)"
+    assert keys([f"forall a, b, c in Nat: {twice}"])[0] not in shown
+    assert not any("sqrt(n)^2" in record.statement for record in primes(1))
 
 
 def test_the_seed_and_the_count_fix_the_statements_whatever_the_budget():
@@ -198,6 +201,9 @@ def test_a_generator_from_an_entry_point_is_tested_like_any_other(monkeypatch):
         ("primes", {"budget": np.nan}, "positive number"),
         ("primes", {"degree": 7}, "from 1 to 6"),
         ("primes", {"top": 0}, "at least 1"),
+        ("primes", {"rounds": 2}, "go with --generator neural"),
+        (EXAMPLES / "groups.p", {"target": "mult"}, "a theory takes no --target"),
+        (EXAMPLES / "groups.p", {"generator": "bounds"}, "no generator but"),
     ],
 )
 def test_bad_requests_name_their_cause(subject, options, message):

@@ -100,3 +100,12 @@ def test_a_file_gives_what_its_dataframe_gives(tmp_path):
     table["total"] = table["unit price"] * table["floor"]
     table.to_csv(tmp_path / "t.csv", index=False, sep=";")
     assert found_in(tmp_path / "t.csv") == found_in(table) == ["total = floor*`unit price`"]
+
+
+def test_names_and_cells_stay_text():
+    table = columns(6).rename(columns={"x": "<script>", "y": "=1+1 -/"})
+    table["kind"] = ['say "hi" \x1b[2J', "<b>"] * 100
+    table["t"] = np.where(table.kind == "<b>", table["<script>"] + table["=1+1 -/"], 7 * table.z)
+    found = lakatos.discover(table, target="t", budget=600, candidates=5000, ledger=None)
+    assert "`<script>`(r) + `=1+1 -/`(r)" in str(found) and "hi" in str(found) and "\x1b" not in str(found)
+    assert "<script>" not in found._repr_html_() and '"<b>' not in found._repr_html_()

@@ -5,10 +5,10 @@ import time
 from pathlib import Path
 
 import pytest
+from first_order_cases import recheck
 
 import lakatos
 from lakatos import InputError, LakatosError, Session
-from lakatos.api.first_order import recheck
 from lakatos.generators.neural import tptp
 from lakatos.generators.neural.advice import advised
 from lakatos.generators.neural.authors import Mutator
@@ -79,6 +79,14 @@ def test_nothing_of_the_users_is_overwritten(tmp_path):
         assert theirs.read_text() == "mine"
 
 
+def test_a_model_with_damaged_notes_is_refused(model, tmp_path):
+    whole = (model / "model.safetensors").read_bytes()
+    for old, new in ((b'vocabulary\\": ', b'vocabulery\\": '), (b"held_out_curve", b"held_out_curvy")):
+        (tmp_path / "model.safetensors").write_bytes(whole.replace(old, new))
+        with pytest.raises(InputError, match="damaged"):
+            lakatos.complete("", model=tmp_path, jobs=1)
+
+
 def test_a_pretrained_model_is_fine_tuned_and_stands_alone(tmp_path):
     lakatos.train(SETS, out=tmp_path, base="distilbert/distilgpt2", steps=2, jobs=1)
     laws = Model.load(tmp_path).conjectures(tptp.FORMULA, lambda word: tptp.FORMULA not in word.arguments, 3, 1, 0)
@@ -110,6 +118,17 @@ def test_each_kind_of_file_gives_a_corpus(tmp_path):
     assert [passage.text for passage in lean.passages] == ["theorem train : True"]
 
 
+def test_a_folder_may_hold_its_own_model_and_notes(tmp_path):
+    written(tmp_path / "sets.p", SETS.read_text())
+    written(tmp_path / "README", "Source: the examples")
+    (tmp_path / "picture.png").write_bytes(b"\x89PNG\0\nx: \xff")
+    (tmp_path / "premises.txt").write_bytes(b"meet_commutes\runion_commutes: subset union\r")
+    sources = Sources([tmp_path, tmp_path / "sets.p"])
+    (corpus,) = sources.corpora(lakatos.read_article)
+    assert [example.premises for example in corpus.examples if example.premises] == [("subset", "union")]
+    assert len(sources.notes) == 1 and "README was left out" in sources.notes[0]
+
+
 def test_what_was_learned_is_completed(model, tmp_path):
     found = lakatos.complete("![P,Q]: meet(P,Q) =", model=model, count=3, jobs=1)
     assert " meet(Q,P)" in [completion.completion for completion in found]
@@ -120,7 +139,8 @@ def test_what_was_learned_is_completed(model, tmp_path):
     assert lakatos.complete("X /\\ Y c=", model=tmp_path / "model", jobs=1)[0].statement == "X /\\ Y c= Y /\\ X;"
 
 
-def test_samples_are_judged_labelled_generalised_and_learned_from():
+def test_samples_are_judged_labelled_generalised_and_learned_from(monkeypatch):
+    monkeypatch.setattr("lakatos.generators.neural.scrutiny._SECONDS", 2)  # A busy machine must not change a label.
     axioms = list(
         parse_statements(
             "fof(pq,axiom,![X]:(p(X)=>q(X))). fof(qr,axiom,![X]:(q(X)=>r(X))). fof(rs,axiom,![X]:(r(X)=>~s(X)))."
@@ -218,10 +238,11 @@ lakatos.check("forall n in Nat: n >= 0", ledger=None, jobs=1)
 lakatos.prove({str(SETS)!r}, ["subset_reflexive"], ledger=None, jobs=1)
 assert "torch" not in sys.modules
 sys.modules["torch"] = None
+assert lakatos.discover({str(SETS)!r}, generator="mutation", candidates=2, budget=150, ledger=None, jobs=1).generated
 for verb, subject, options in [
     ("train", "a.p", dict(out="m")),
     ("complete", "a", dict(model="m")),
-    ("discover", "a.p", dict(generator="neural", ledger=None)),
+    ("discover", {str(SETS)!r}, dict(generator="neural", ledger=None)),
     ("prove", {str(SETS)!r}, dict(model="m", ledger=None)),
 ]:
     try:

@@ -95,6 +95,21 @@ def test_a_column_of_a_table(probe, frame):
     assert (encoded.rule_details[0].when, sum(encoded.sizes.values())) == ("k(r) % 7 = 3", (frame.x > 0).sum())
 
 
+def test_a_b_file_is_probed_as_far_as_it_goes(probe, unchecked, tmp_path):
+    (tmp_path / "b000217.txt").write_text("".join(f"{n} {n * (n + 1) // 2}\n" for n in range(900)))
+    found = probe("a(n) % 3 = 0", table=tmp_path / "b000217.txt", primes="2..7")
+    assert (found.question["population"], found.accuracy, found.depends_on) == ("n from 1 to 899", 1, ["n % 3"])
+
+
+def test_names_and_cells_stay_text(probe):
+    cells = ["<script>", "=1+1", "-/ \x1b[2J"]
+    table = pd.DataFrame({"<b>": cells * 50, "it's": ['a "b"', "c", "c"] * 50})
+    found = probe("it's", table=table, examples=None)
+    assert found.accuracy == 1 and "<script>" in str(found) and "\x1b" not in str(found)
+    assert "<script>" not in found._repr_html_() and "<b>`" not in found._repr_html_()
+    assert json.loads(found.to_json())["rules"] == found.rules
+
+
 def test_copied_rows_are_no_pattern(probe, frame):
     copies = pd.concat([frame[:300]] * 3)
     assert probe("coin", table=copies, models="trees").verdict == "nothing beyond chance"

@@ -6,7 +6,7 @@ import torch
 
 from lakatos.errors import InputError
 from lakatos.learning import storage
-from lakatos.learning.batches import Batch, epochs, padded
+from lakatos.learning.batches import Batch, epoch, padded
 from lakatos.learning.devices import use_threads
 from lakatos.learning.sampling import beam_search, sample
 from lakatos.learning.training import Trainer, token_losses
@@ -20,9 +20,15 @@ SHAPE = Shape(vocabulary=6, context=40, width=32, layers=2, heads=2)
 use_threads(1)
 
 
+def epochs(seed):
+    random = np.random.default_rng(seed)
+    while True:
+        yield from epoch(REVERSALS, 700, random, GIVEN)
+
+
 def trained(steps, seed=0):
     trainer = Trainer(Transformer(SHAPE, seed), seed, rate=1e-2)
-    trainer.run(epochs(REVERSALS, 700, seed, GIVEN), steps=steps)
+    trainer.run(epochs(seed), steps=steps)
     return trainer
 
 
@@ -65,6 +71,13 @@ def test_masks_are_obeyed_and_a_row_with_no_token_ends():
     assert written != sample(model, [[0]] * 400, 12, allowed=rising, seed=2)
 
 
+def test_a_barred_token_is_not_drawn_however_the_running_totals_are_rounded(monkeypatch):
+    exact = torch.Tensor.cumsum
+    monkeypatch.setattr(torch.Tensor, "cumsum", lambda values, axis: exact(values + 0.01, axis))
+    written = sample(Transformer(SHAPE), [[0]] * 400, 3, allowed=lambda step: np.tile([False, True], (400, 3)))
+    assert {token for row in written for token in row} == {1, 3, 5}
+
+
 def test_beam_search_ranks_by_probability(reverser):
     prompt = [1, 2, 3, EQUALS]
     found = beam_search(reverser, prompt, 9, 4, end=END)
@@ -78,7 +91,7 @@ def test_a_saved_run_goes_on_as_if_it_had_not_stopped(tmp_path):
     storage.save(trained(5), tmp_path / "model.safetensors", {"task": "reversal"})
     second, notes = storage.load(tmp_path / "model.safetensors")
     for trainer in (first, second):
-        assert trainer.run(epochs(REVERSALS, 700, 1, GIVEN), steps=5).steps == 10
+        assert trainer.run(epochs(1), steps=5).steps == 10
     assert notes == {"task": "reversal"}
     assert all(torch.allclose(a, b) for a, b in zip(first.model.parameters(), second.model.parameters()))
     assert not torch.equal(trained(5, seed=1).model.tokens.weight, trained(5).model.tokens.weight)

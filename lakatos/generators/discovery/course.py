@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -23,18 +23,18 @@ from lakatos.generators.tightness import tightness
 from lakatos.generators.trials import Trials, gathered
 from lakatos.kernel.status import Status
 from lakatos.language.statements import Statement
+from lakatos.learning.clock import Clock
 from lakatos.ledger.entries import Entry, Record
 
-_MEASURING, _SAMPLING, _GENERATING, _CLIMBING, _REFUTING, _RECORDING = 0.25, 0.6, 0.75, 0.82, 0.9, 0.92
-"""The share of the time by whose end each phase must be over. The chain gets all that they leave."""
+_MEASURING = 0.25
+_SAMPLING, _GENERATING, _CLIMBING, _REFUTING, _RECORDING = 0.55, 0.72, 0.8, 0.88, 0.9
+"""By when each phase must be over, as a share of the time that measuring leaves. The chain gets all the rest."""
 _SECONDS_FOR_LISTED_VALUES = 2.5
 _MOST_EFFORT = 600
 _MOST_RECORDED_FAILURES = 1000
-Schedule = Callable[[float], float]
-"""Gives the moment at which a share of the time has gone."""
 
 
-def _loops(spaces: Sequence[Space], request: Request, seed: int, after: Schedule) -> list[Refinement]:
+def _loops(spaces: Sequence[Space], request: Request, seed: int, clock: Clock) -> list[Refinement]:
     """The amount of work depends on the request alone. The clock only ever cuts it short."""
     chosen = {space: found for space in spaces if (found := generators_for(space, request.generator))}
     if not chosen:
@@ -45,30 +45,32 @@ def _loops(spaces: Sequence[Space], request: Request, seed: int, after: Schedule
     paces = {space: {g: g.pace * space.weight / weights for g in found} for space, found in chosen.items()}
     total = sum(sum(shares.values()) for shares in paces.values())
     effort = request.candidates / total if request.candidates else min(request.budget, _MOST_EFFORT)
-    loops = []
+    loops, measured = [], clock.after(_MEASURING)
     for place, (space, shares) in enumerate(paces.items()):
         data_rng, trial_rng = np.random.default_rng([seed, place]).spawn(2)
-        data, is_cut_short = gathered(space.data(data_rng), after(_MEASURING))
+        data, is_cut_short = gathered(space.data(data_rng), measured)
         if not any(table.where(*space.hypotheses).any() for table in data):
             raise LakatosError("no point was found at which the hypotheses hold")
         counts = {generator: max(round(pace * effort), 1) for generator, pace in shares.items()}
-        trials = Trials(space, effort, trial_rng, after(_CLIMBING))
+        trials = Trials(space, effort, trial_rng, clock.after(_CLIMBING))
         loops.append(Refinement(space, counts, Sample.joined(data), trials, (seed, place), is_cut_short=is_cut_short))
     return loops
 
 
-def _refine(session: Bench, loops: Sequence[Refinement], after: Schedule) -> None:
+def _refine(session: Bench, loops: Sequence[Refinement], clock: Clock) -> None:
+    sampled, generated, refuted = map(clock.after, (_SAMPLING, _GENERATING, _REFUTING))
     session.progress.start("Conjecturing", ROUNDS * len(loops))
     general_first = sorted(loops, key=lambda loop: -len(loop.space.variables))
     for round_ in range(ROUNDS):
         for place, loop in enumerate(session.progress.advancing(general_first)):
-            for other in general_first[:place] if round_ == ROUNDS - 1 else ():
+            fewer = [other for other in loops if len(other.space.variables) < len(loop.space.variables)]
+            for other in (*general_first[:place], *fewer) if round_ == ROUNDS - 1 else ():
                 loop.defer_to(other)
-            with within(after(_GENERATING) - time.monotonic()):
+            with within(generated - time.monotonic()):
                 loop.generate(round_)
             if not round_:  # As late as can be, for on a first run the fast invariants are still being compiled.
-                loop.trials.draw(after(_SAMPLING))
-            with within(after(_REFUTING) - time.monotonic()):
+                loop.trials.draw(sampled)
+            with within(refuted - time.monotonic()):
                 loop.refute(is_last=round_ == ROUNDS - 1)
 
 
@@ -83,6 +85,10 @@ def _finalists(loops: Sequence[Refinement], most: int | None) -> list[tuple[Stat
     return list(found.values())[:most]
 
 
+def _was_not_reached(record: Record) -> bool:
+    return record.status is Status.OPEN and {line.partition(":")[0] for line in record.tried} - {"numeric"} == {"chain"}
+
+
 def _discovery(loops: Sequence[Refinement], refuted: Sequence[Record], records: Sequence[Record]) -> Discovery:
     dropped = sum((loop.discarded for loop in loops), Counter[str]())
     dropped["false on the data"] += sum(len(loop.refuted) for loop in loops) - len(refuted)
@@ -94,25 +100,23 @@ def _discovery(loops: Sequence[Refinement], refuted: Sequence[Record], records: 
     if not survivors and dropped["no better than chance"]:
         notes.append("No pattern in the data is stronger than those that shuffled columns would show.")
     if any(loop.is_cut_short or loop.trials.is_cut_short for loop in loops):
-        notes.append("The budget cut the search short, so another run may find other statements.")
+        notes.append("The budget cut the search short, so a longer run may find other statements.")
+    if untried := sum(map(_was_not_reached, survivors)):
+        notes.append(f"The provers had no time for {untried} of the open statements, which may be known or easy.")
     generated = dropped.total() + len(refuted) + len(records)
     return Discovery(ranked(survivors), generated, Tally([*refuted, *records]), dict(dropped.most_common()), notes)
 
 
 def conjectured(session: Bench, request: Request, deadline: float) -> Discovery:
-    start = time.monotonic()
-
-    def after(share: float) -> float:
-        return start + share * (deadline - start)
-
-    spaces = spaces_of(request, session.seed)
+    spaces, clock = spaces_of(request, session.seed), Clock(deadline)
     session.ledger.names(1)  # A ledger that cannot be used should say so before the work, not after.
     session.progress.start("Measuring")
     with np.errstate(all="ignore"):  # A float that overflows is a point that says nothing.
-        loops = _loops(spaces, request, session.seed, after)
-        _refine(session, loops, after)
+        loops = _loops(spaces, request, session.seed, clock)
+        until = clock.after(_RECORDING)
+        _refine(session, loops, clock)
         finalists = _finalists(loops, request.top)
-    most, until = _MOST_RECORDED_FAILURES // len(loops), after(_RECORDING)
+    most = _MOST_RECORDED_FAILURES // len(loops)
     refuted = [record for loop in loops for record in falsified(session, loop.space, loop.refuted[:most], until)]
     session.progress.start("Checking", len(finalists))
     if all(space.is_scarce for space in spaces):  # Once the listed values have been tried, time is of no more use.

@@ -22,7 +22,8 @@ from lakatos.generators.neural.novelty import Novelty
 from lakatos.generators.neural.theory import TheoryJudge
 from lakatos.kernel.status import Status
 from lakatos.language.tptp.syntax import Annotated
-from lakatos.learning.extra import leaving_time, start_torch
+from lakatos.learning.clock import Clock
+from lakatos.learning.extra import start_torch
 from lakatos.ledger.entries import Record
 
 TEMPERATURE = 0.8
@@ -90,8 +91,9 @@ def _explore(session: Bench, request: Request, author: Author, judge: Judge, dea
     temperature = TEMPERATURE if request.temperature is None else request.temperature
     rounds = request.rounds or max(1, min(ROUNDS, int(request.budget // _SHORTEST_ROUND)))
     loop = Loop(author, judge, temperature, session.seed, request.candidates)
+    until = Clock(deadline).leaving(request.budget / 4).deadline
     session.progress.start("Sampling and proving")
-    found = list(session.progress.advancing(loop.run(rounds, leaving_time(deadline, request.budget))))
+    found = list(session.progress.advancing(loop.run(rounds, until)))
     session.progress.close()
     if not loop.generated:
         raise LakatosError("the model was not trained on this subject's symbols")

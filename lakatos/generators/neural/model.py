@@ -79,10 +79,8 @@ class Model(Writer):
         known, self.lexicon = self.lexicon, self.lexicon.covering(training)
         if len(self.lexicon.words) > len(known.words):
             self.model.grow(len(self.lexicon.words))
-            before, self.trainer = (
-                self.trainer,
-                Trainer(self.model, self.trainer.seed, self.trainer.rate, self.trainer.optimiser.decay),
-            )
+            before = self.trainer
+            self.trainer = Trainer(self.model, before.seed, before.rate, before.optimiser.decay)
             self.trainer.curve = before.curve
 
     def fit(
@@ -154,6 +152,13 @@ class Model(Writer):
         trainer, notes = storage.load(path)
         if notes.get("conjecturer") != FORMAT:
             raise InputError("this model was not made by this version's `lakatos train`", str(path))
+        try:
+            return Model._described(trainer, notes)
+        except (LookupError, TypeError, ValueError):
+            raise InputError(storage.DAMAGED, str(path)) from None
+
+    @staticmethod
+    def _described(trainer: Trainer, notes: dict[str, Any]) -> Model:
         words = [Word(name, kind, tuple(parts), tuple(binds), n) for name, kind, parts, binds, n in notes["words"]]
 
         def corpus(rows: list[Any]) -> Corpus:

@@ -19,7 +19,7 @@ from lakatos.generators.neural.ledgers import proved_in
 from lakatos.language.normal_form import digest
 from lakatos.language.reader import read_statements
 from lakatos.language.tptp.derivations import read_derivation
-from lakatos.language.tptp.reader import read_tptp
+from lakatos.language.tptp.reader import PROBLEM_SUFFIXES, read_tptp
 from lakatos.language.tptp.syntax import Symbol, signature
 from lakatos.ledger.store import Ledger
 from lakatos.provers.first_order.goals import read_goals
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 MIZAR, LEAN = "mizar", "lean"
 _LEAN_FORMAT = 1
-PROBLEM_SUFFIXES = (".p", ".tptp", ".ax")
 _TPTP = re.compile(r"^\s*(?:fof|cnf|tff|thf|include)\s*\(", re.M)
 _NAMES = re.compile(r"^\s*[\w'\"]+\s*:(?!:)", re.M)
 _SQLITE = b"SQLite format 3\0"
@@ -42,12 +41,14 @@ def _kind(path: Path) -> str | None:
         start = file.read(2**16)
     if start.startswith(_SQLITE):
         return "ledger"
-    head, suffix = start.decode("utf-8-sig", "ignore"), path.suffix.lower()
+    head, suffix = "\n".join(start.decode("utf-8-sig", "ignore").splitlines()), path.suffix.lower()
     lines = [line for line in head.splitlines()[:5] if line.strip()]
     if "::_thesis:" in head:
         return "export"
     if suffix in (".miz", ".conj", ".jsonl"):
         return {".miz": "article", ".conj": "statements", ".jsonl": "lean"}[suffix]
+    if "\0" in head and suffix not in PROBLEM_SUFFIXES:  # Such as a model or its picture, kept beside the corpus.
+        return None
     if _TPTP.search(head) or suffix in PROBLEM_SUFFIXES:
         return "proof" if re.search(r"\binference\s*\(", head) else "library"
     if lines and all(map(prefix_files.LINE.fullmatch, lines)) and re.search(r"\bc[!=~&|?]", head):
@@ -66,6 +67,7 @@ class Sources:
         self.files: dict[str, list[Path]] = defaultdict(list)
         self.symbols: dict[str, Symbol] = {}
         self.notes: list[str] = []
+        self._named = set(paths)
         for path in paths:
             if not path.exists():
                 raise InputError("there is no such file or folder", str(path))
@@ -77,7 +79,7 @@ class Sources:
                 message = "expected TPTP formulas or proofs, lists of premises, Mizar, a ledger, .conj or a Lean corpus"
                 raise InputError(message, str(path))
             for file, kind in kinds.items():
-                self.files[kind] += [file] * (file not in self.files[kind][-1:])
+                self.files[kind].append(file)
 
     def corpora(self, read_article: Callable[[Path], Article]) -> list[Corpus]:
         """The reader of Mizar is handed in, for its package stands beside this one."""
@@ -94,15 +96,17 @@ class Sources:
             "export": _exports,
             "lean": _lean,
         }
-        return [read(self.files[kind]) for kind, read in readers.items() if self.files[kind]]
+        return [read(list(dict.fromkeys(self.files[kind]))) for kind, read in readers.items() if self.files[kind]]
 
     def _libraries(self, paths: list[Path]) -> Corpus:
         entries = {(e.name, e.formula): e for path in paths for e in read_tptp(path, self.symbols)}
         library, premises = Library(list(entries.values())), dict[int, list[str]]()
         for path in self.files["goals"]:
             goals, errors = read_goals(path, library)
-            if errors:
+            if errors and (goals or path in self._named):
                 raise errors[0]
+            if errors:
+                self.notes.append(f"{path} was left out: it does not list premises of this library.")
             premises |= {goal.position: [library.names[at] for at in goal.given or ()] for goal in goals}
         return Corpus(tptp.examples(library.entries, premises))
 

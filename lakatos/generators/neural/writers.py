@@ -20,8 +20,7 @@ from lakatos.learning.transformer import LanguageModel
 CONTEXT = 192
 LONGEST_SAMPLE = 80
 _LONGEST_PREMISE = 56
-_ROWS = {"cpu": 256}
-_ROWS_ON_ACCELERATOR = 4096
+_ROWS_ON_CPU, _ROWS_ON_ACCELERATOR = 256, 1024
 
 
 class Writer:
@@ -44,7 +43,7 @@ class Writer:
         seed: int,
         deadline: float = math.inf,
     ) -> list[Law]:
-        end, rows = self.lexicon.tokens[END], _ROWS.get(self.model.device.type, _ROWS_ON_ACCELERATOR)
+        end, rows = self.lexicon.tokens[END], _ROWS_ON_CPU if self.model.device.type == "cpu" else _ROWS_ON_ACCELERATOR
         length = min(len(prompt) + longest, self.model.context)
         laws: list[Law] = []
         for start in range(0, count, rows):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache, partial, reduce
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -32,12 +32,14 @@ _symmetric = lru_cache(maxsize=8)(elementary)
 
 
 def features_of(space: Space) -> list[Term]:
-    """The quantities and their products, up to the space's degree."""
+    """The quantities and their products, up to the space's degree. No square root is squared."""
     degrees = range(1, space.degree + 1)
     groups = itertools.chain.from_iterable(
         itertools.combinations_with_replacement(space.quantities, d) for d in degrees
     )
-    products = (reduce(ops.MUL, (ops.power(q, e) for q, e in Counter(group).items())) for group in groups)
+    powers = (Counter(group).items() for group in groups)
+    plain = (factors for factors in powers if not any(e > 1 and op_of(q) == "sqrt" for q, e in factors))
+    products = (ops.product(ops.power(q, e) for q, e in factors) for factors in plain)
     return list(dict.fromkeys((*space.seeds, *itertools.islice(products, _MOST_FEATURES))))
 
 

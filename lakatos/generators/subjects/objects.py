@@ -15,6 +15,7 @@ from lakatos.domains.registry import World, builtin_world
 from lakatos.generators.sample import Sample
 from lakatos.generators.space import Random, Space
 from lakatos.generators.subjects import graphs
+from lakatos.generators.subjects.points import in_batches
 from lakatos.language.parser import parse_term
 from lakatos.language.sorts import BOOL
 from lakatos.language.terms import App, Bind, Term, Var, substitute, subterms
@@ -33,7 +34,6 @@ _GRAPH_CLASSES = (
     "maximum_degree(G) <= 3; minimum_degree(G) >= 2; minimum_degree(G) >= 3; diameter(G) <= 2; radius(G) <= 2; "
     "maximum_degree(G) >= order(G)/2"
 )
-_BATCH = 500
 
 
 def variable_of(world: World, sort_name: str) -> Var:
@@ -75,10 +75,6 @@ def _measured(world: World, variable: Var, objects: Sequence[Any], terms: Sequen
 
 def _calls(formula: Term, variable: Var) -> set[Term]:
     return {part for part in subterms(formula) if variable in part.parts}
-
-
-def in_batches(objects: Sequence[Any], size: int = _BATCH) -> Iterator[Sequence[Any]]:
-    return (objects[start : start + size] for start in range(0, len(objects), size))
 
 
 def space(

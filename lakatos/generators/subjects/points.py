@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -45,6 +46,8 @@ def frame_of(variables: Sequence[Var], tuples: Array) -> Frame:
 
 
 def pieces(variables: Sequence[Var], *tables: Array) -> Iterator[Frame]:
-    for tuples in tables:
-        for start in range(0, len(tuples), _PIECE):
-            yield frame_of(variables, tuples[start : start + _PIECE])
+    return (frame_of(variables, batch) for tuples in tables for batch in in_batches(tuples, _PIECE))
+
+
+def in_batches(points: Sequence[Any] | Array, size: int) -> Iterator[Any]:
+    return (points[start : start + size] for start in range(0, len(points), size))

@@ -45,7 +45,7 @@ from lakatos.provers.first_order.strategies import PLAIN, e_options
 
 LARGEST_TERM = 7
 _IMPLICATIONS_AFTER = 5
-_PRUNING_SECONDS = 0.06
+_PRUNING_SECONDS, _SECONDS_FOR_A_LAW, _SECONDS_WITHOUT_MODELS = 0.06, 4, 0.15
 _TACTICS = (Tactic(PLAIN, "all"), Tactic("completion", "all"))
 
 
@@ -58,9 +58,10 @@ class _OutOfTime(Exception):
 
 
 class Exploration:
-    def __init__(self, session: Bench, axioms: Sequence[Annotated], deadline: float) -> None:
+    def __init__(self, session: Bench, axioms: Sequence[Annotated], deadline: float, timeout: float) -> None:
         self.ledger, self.workers, self.seed = session.ledger, session.pool, session.seed
         self.axioms, self.deadline, self.budget = axioms, deadline, deadline - time.monotonic()
+        self.timeout = min(timeout, self.budget / 4, _SECONDS_FOR_A_LAW)
         self.program = require_e()
         self.theory = Library(axioms)
         self.symbols = self.theory.signature(range(len(axioms)))
@@ -139,7 +140,7 @@ class Exploration:
         if self._follows(law):
             self.known.append(law)
             return self._drop(law, "consequences of earlier laws", holds=True)
-        seconds = min(self.budget / 4, 4) if self.models else 0.15
+        seconds = self.timeout if self.models else _SECONDS_WITHOUT_MODELS
         record = self._settle(law.formula, seconds / 2, ())
         if record.status is Status.OPEN and self.models:
             record = self._settle(law.formula, seconds, [entry for entry in self.found if entry.role == "lemma"])
@@ -211,7 +212,7 @@ class Exploration:
 
 def explored(session: Bench, request: Request, axioms: Sequence[Annotated], deadline: float) -> Discovery:
     """Equations and implications, smallest first, none following plainly from the others."""
-    exploration = Exploration(session, axioms, deadline)
+    exploration = Exploration(session, axioms, deadline, request.timeout)
     session.progress.start("Exploring")
     records = sorted(session.progress.advancing(exploration.run()), key=lambda record: record.status is Status.OPEN)
     session.progress.close()

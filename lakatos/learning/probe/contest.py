@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lakatos.learning.clock import Clock
 from lakatos.learning.probe.examples import Codes, Examples, Mask, Predictor
 from lakatos.learning.probe.results import CurvePoint
 
@@ -32,19 +33,6 @@ class Split(NamedTuple):
     def of(examples: Examples) -> Split:
         first, second = Split.ends(len(examples))
         return Split(examples[:first], examples[first:second], examples[second:])
-
-
-@dataclass(frozen=True)
-class Clock:
-    deadline: float
-
-    @property
-    def left(self) -> float:
-        return max(self.deadline - time.monotonic(), 0)
-
-    def after(self, share: float) -> float:
-        """The moment when this share of the remaining time has gone."""
-        return time.monotonic() + share * self.left
 
 
 def answers(predict: Predictor, examples: Examples, deadline: float) -> Codes:

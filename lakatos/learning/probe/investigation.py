@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
@@ -10,11 +11,14 @@ from typing import Any
 import numpy as np
 
 from lakatos.display.progress import Progress
+from lakatos.errors import LakatosError
+from lakatos.language.parser import suggestion
 from lakatos.language.terms import Term
+from lakatos.learning.clock import Clock
 from lakatos.learning.extra import has_neural
 from lakatos.learning.probe import controls, statistics
 from lakatos.learning.probe.ablations import ablations
-from lakatos.learning.probe.contest import Clock, Entrant, Fit, Split, on_growing_samples
+from lakatos.learning.probe.contest import Entrant, Fit, Split, on_growing_samples
 from lakatos.learning.probe.encodings import Inputs
 from lakatos.learning.probe.exact_rules import exact_rules
 from lakatos.learning.probe.examples import MOST_CLASSES, Codes, Examples, Mask, Predictor, Target, counted, lumped
@@ -30,6 +34,16 @@ _REFITTED_ROWS, _CLASSES_SHOWN, _TERMS_SHOWN = 300_000, 10, 5
 
 Check = Callable[[Sequence[Term], float], list[Record]]
 """Settles formulas about the examples by a deadline."""
+
+
+def models_named(written: str | Sequence[str] | None) -> Sequence[str]:
+    if written is None:
+        return MODELS
+    names = re.findall(r"[^\s,;+]+", (written if isinstance(written, str) else ",".join(written)).lower())
+    for name in names:
+        if name not in (*MODELS, "rules", "majority"):
+            raise LakatosError(f"'{name}' is not a model (rules, {', '.join(MODELS)}){suggestion(name, MODELS)}")
+    return names
 
 
 @dataclass

@@ -138,7 +138,10 @@ def integers(request: Request, world: World, pool: Pool, random: np.random.Gener
     names = encodings.encodings_named(request.encoding or "residues")
     if request.using or "values" in names:
         raise LakatosError("--using and the encoding 'values' are for the columns of a --table")
-    among, inputs = labelling.candidates(where, _largest(request.max, world)), Inputs()
+    largest = _largest(request.max, world)
+    if world.sequence and largest is None:
+        largest = world.sequence.offset + len(world.sequence.terms) - 1
+    among, inputs = labelling.candidates(where, largest), Inputs()
     described = _encode(inputs, N, lambda numbers: numbers, among[-1], names, request)
     wanted = _wanted(request, inputs)
     numbers, values, dropped = labelling.Labeller(target, where, world, deadline).draw(pool, among, wanted, random)

@@ -1,1 +1,0 @@
-from lakatos.generators.checking import settled as settled
