@@ -183,21 +183,21 @@ class Search:
             return
         start, premises = self.runs.spent, self._asserted()
         if len(theory) <= _FORMULAS_A_SECOND * 0.2 * scale:
-            found = self.runs.countermodel(theory, self.goal, 0.18 * scale, self.model_size)
-            outcome.countermodel, self.model_size = found.model, found.next_size
+            tried = self.runs.countermodel(theory, self.goal, 0.18 * scale, self.model_size)
+            outcome.countermodel, self.model_size = tried.model, tried.next_size
         note = f"no countermodel with fewer than {self.model_size} elements, and " * (self.model_size > 1)
         if not outcome.countermodel:
             run = self.runs.e(self.library.problem(premises, self.goal, negated=True), 0.03 * scale, _PLAIN_OPTIONS)
-            if run.proof and run.proof.uses_conjecture:
-                outcome.disproof = self._proof(run, premises, _PLAIN_OPTIONS)
-            else:
-                outcome.contradiction = self._proof(run, premises, _PLAIN_OPTIONS)
+            found = self._proof(run, premises, _PLAIN_OPTIONS)
+            if found and not found.refutation.uses_conjecture:
+                outcome.contradiction = found
+            # A goal that logic alone denies, such as $false, asks if the theory is consistent. Only a model shows that.
+            elif found and (found.premises or not theory):
+                outcome.disproof = found
         if outcome.countermodel or outcome.disproof or outcome.contradiction:
             outcome.tactic = "refutation"
         else:
-            outcome.trials.append(
-                Trial("refutation", False, f"{note}no proof of the negation", self.runs.spent - start)
-            )
+            outcome.trials.append(Trial("refutation", False, f"{note}no disproof", self.runs.spent - start))
 
     def _look_for_contradiction(self, found: Proof, seconds: float) -> None:
         used = tuple(filter(self.library.is_asserted, found.premises))
