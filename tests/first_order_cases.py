@@ -1,6 +1,8 @@
 """Random first-order formulas over a small signature, and a library with a family of similar theorems."""
 
+from lakatos.auditing.ledgers.first_order import Posed
 from lakatos.language.tptp.syntax import FALSE, TRUE, Apply, Connective, Quantified
+from lakatos.provers.first_order.runs import InThisProcess
 
 FUNCTIONS = {"a": 0, "'B c'": 0, "f": 1, "'it\\'s'": 2}
 PREDICATES = {"r": 0, "p": 1, "'12'": 2, "=": 2}
@@ -37,3 +39,10 @@ def family_library(count):
         lines.append(f"fof(noise{i}, axiom, ![X,Y]: ((p{i}(X) & goal(X,Y)) => q{i}(Y))).")
         lines.append(f"fof(t{i}_part{i % 2}, theorem, ![X]: (p{i}(X) => ?[Y]: goal(X,Y))).")
     return "\n".join(lines)
+
+
+def recheck(ledger, record):
+    """Whether an audit confirms the evidence behind a first-order verdict."""
+    posed, (evidence,) = Posed.of(ledger, record.entry), record.verdict.basis
+    assumed = [Posed.of(ledger, ledger.keyed(key)).identity for key in evidence.assumes]
+    return posed.replayed(InThisProcess(), evidence, assumed, 60).holds

@@ -12,7 +12,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from lakatos.api.session import PROBLEM_SUFFIXES, Session, positive_seconds
+from lakatos.api.session import Session, positive_seconds
 from lakatos.auditing.bench import Bench
 from lakatos.auditing.claims import Audited, Row
 from lakatos.auditing.summary import summary
@@ -21,12 +21,14 @@ from lakatos.domains.registry import World
 from lakatos.domains.tables.grids import WORKBOOK_SUFFIXES
 from lakatos.errors import InputError, LakatosError
 from lakatos.kernel.status import Status
+from lakatos.language.tptp.reader import PROBLEM_SUFFIXES
 from lakatos.ledger.store import DEFAULT_PATH
 
 OnError = Callable[[InputError], None]
 _REPORT_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", *WORKBOOK_SUFFIXES)
 _DERIVATION = re.compile(rb"^[#%] *SZS (?:output|status)|,\s*(?:inference|introduced)\(", re.M)
 _SNIFFED_BYTES = 2**22
+NO_CLAIM = "there is no claim in the input"
 
 
 class _Kind(Enum):
@@ -72,11 +74,13 @@ def _kind(path: Path) -> _Kind:
         return _Kind.LEAN
     if suffix in _REPORT_SUFFIXES:
         return _Kind.REPORT
+    if suffix in (".db", ".sqlite"):
+        return _Kind.LEDGER
     if not path.is_file():
         raise InputError("there is no such file", str(path))
     with path.open("rb") as file:
         head = file.read(_SNIFFED_BYTES)
-    if head.startswith(b"SQLite format 3\0") or suffix in (".db", ".sqlite"):
+    if head.startswith(b"SQLite format 3\0"):
         return _Kind.LEDGER
     if suffix == ".tstp" or _DERIVATION.search(head):
         return _Kind.PROOF
@@ -173,7 +177,9 @@ def audit(
         warnings.warn(note, stacklevel=2)
     paths = [Path(subject) for subject in subjects or [ledger]]
     with nullcontext(session) if session else Session(None, jobs, seed, progress, cluster) as active:
-        return Audit(audited_claims(active, paths, options, world, _raise))
+        if claims := Audit(audited_claims(active, paths, options, world, _raise)):
+            return claims
+    raise LakatosError(NO_CLAIM)
 
 
 def _path(given: PathLike | None) -> Path | None:

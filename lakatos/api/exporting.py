@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lakatos.api.reading import selected
-from lakatos.api.session import PROBLEM_SUFFIXES, Session, positive_seconds
+from lakatos.api.session import Session, positive_seconds
+from lakatos.display.terminal import plural
 from lakatos.errors import LakatosError
 from lakatos.exports import documents
 from lakatos.exports.writing import file_stem, write_export, write_folder
 from lakatos.kernel.status import Status
 from lakatos.language.statements import Statement
 from lakatos.language.terms import Var, subterms
+from lakatos.language.tptp.reader import PROBLEM_SUFFIXES
 from lakatos.ledger.entries import TPTP, Record
 from lakatos.ledger.records import statement_in
 from lakatos.ledger.store import DEFAULT_PATH, Ledger
@@ -30,7 +32,7 @@ class Exported:
     """For CSV and JSON Lines, what was written."""
 
     def __str__(self) -> str:
-        return f"Wrote {self.count:,} statement{'s' * (self.count != 1)} to {self.path}. {self.note}".strip()
+        return f"Wrote {plural(self.count, 'statement')} to {self.path}. {self.note}".strip()
 
 
 def _read(ledger: Ledger, record: Record) -> Statement | None:
@@ -101,19 +103,10 @@ def _latex(ledger: Ledger, records: Sequence[Record], fragment: bool) -> str:
 
 
 def _write_problems(ledger: Ledger, records: Sequence[Record], path: Path, to: str) -> None:
-    from lakatos.api.first_order import as_tptp
-    from lakatos.exports import problems
-    from lakatos.provers.first_order.storage import stored_goal
+    from lakatos.exports.problems import problem
 
-    def problem(record: Record) -> str:
-        if statement := _read(ledger, record):
-            return (problems.tptp_problem if to == "tptp" else problems.smt2_problem)(record, statement)
-        if to == "tptp":
-            return as_tptp(ledger, record.entry)
-        return problems.first_order_smt2(record, *stored_goal(ledger, record.entry))
-
-    if len(records) == 1 and path.suffix in (*PROBLEM_SUFFIXES, ".smt2"):
-        write_export(path, problem(records[0]), "%" if to == "tptp" else ";")
+    if len(records) == 1 and path.suffix.lower() in (*PROBLEM_SUFFIXES, ".smt2"):
+        write_export(path, problem(ledger, records[0], to), "%" if to == "tptp" else ";")
     else:
         taken, suffix = set[str](), ".p" if to == "tptp" else ".smt2"
-        write_folder(path, {file_stem(record.name, taken) + suffix: problem(record) for record in records})
+        write_folder(path, {file_stem(record.name, taken) + suffix: problem(ledger, record, to) for record in records})

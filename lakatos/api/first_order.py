@@ -6,33 +6,23 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lakatos.api.results import Records
 from lakatos.api.session import LedgerPath, Session, positive_seconds
-from lakatos.display.terminal import Tally, szs_status
 from lakatos.errors import InputError, LakatosError
-from lakatos.kernel.evidence import Claim, Evidence
-from lakatos.kernel.status import Status
 from lakatos.language.tptp.parser import ASSERTED_ROLES
-from lakatos.language.tptp.printer import quote
 from lakatos.language.tptp.reader import read_tptp
 from lakatos.language.tptp.syntax import Annotated, Symbol
 from lakatos.learning.extra import require_neural
-from lakatos.ledger.entries import Entry, Record
-from lakatos.ledger.store import DEFAULT_PATH, Ledger
+from lakatos.ledger.entries import Record
+from lakatos.ledger.store import DEFAULT_PATH
 from lakatos.provers.first_order.campaign import Campaign, Settings
 from lakatos.provers.first_order.goals import parse_goals, read_goals
 from lakatos.provers.first_order.hints.clauses import read_hints
 from lakatos.provers.first_order.hints.sources import SOURCES
 from lakatos.provers.first_order.library import Goal, Library, as_problem
 from lakatos.provers.first_order.portfolio import PREDICTED, SELECTIONS, Method
-from lakatos.provers.first_order.replay import replay
-from lakatos.provers.first_order.storage import stored_goal
 from lakatos.provers.first_order.strategies import GUIDANCES, UNGUIDED
-
-if TYPE_CHECKING:
-    from lakatos.api.results import Discovery
 
 File = str | Path
 _SECONDS_FOR_LEAN = 10
@@ -115,7 +105,7 @@ def prove_goals(
     hints = read_hints(Path(options.hints), symbols) if options.hints else ()
     settings = Settings(timeout, method, hints, session.seed)
     if options.model:
-        from lakatos.api.neural_proving import advised, model_author
+        from lakatos.generators.neural.advice import advised, model_author
 
         records = advised(session, model_author(options.model), library, wanted, known, settings, options.cuts)
     else:
@@ -164,55 +154,3 @@ def axioms_of(path: Path) -> list[Annotated]:
     if axioms := [entry for entry in _formulas(path) if entry.role in ASSERTED_ROLES]:
         return axioms
     raise InputError("there is no axiom in this file, so there is no theory to explore", str(path))
-
-
-def discover_theory(session: Session, path: Path, budget: float) -> Discovery:
-    """The laws of a TPTP theory: equations and implications, smallest first, none following plainly from the others."""
-    from lakatos.api.results import Discovery
-    from lakatos.generators.theory_exploration import Exploration
-
-    positive_seconds(budget, "budget")
-    exploration = Exploration(session.ledger, axioms_of(path), budget, session.seed)
-    session.progress.start("Exploring")
-    records = list(session.progress.advancing(exploration.run(session.pool)))
-    session.progress.close()
-    records.sort(key=lambda record: record.status is Status.OPEN)
-    return Discovery(records, exploration.generated, Tally(records), dict(exploration.dropped), exploration.notes)
-
-
-def szs_line(record: Record) -> str:
-    """The verdict as TPTP's tools expect it."""
-    return f"% SZS status {szs_status(record)} for {quote(record.name)}"
-
-
-def explain(evidence: Evidence) -> list[str]:
-    """A countermodel as tables, or a proof as E printed it."""
-    certificate = evidence.certificate
-    if model := certificate.get("countermodel"):
-        tables = [f"  {symbol}: {' '.join(map(str, values))}" for symbol, values in model["tables"].items()]
-        return [f"A countermodel on 0..{model['size'] - 1} (the last argument varies fastest; 1 is true):", *tables]
-    what = {Claim.FALSE: "its negation", Claim.NO_CASE: "a contradiction"}.get(evidence.claim, "it")
-    lines = [f"E derives {what} from: {', '.join(certificate['premises']) or 'no premises'}"]
-    lines += [f"The guessed lemma {name}: {text}" for name, text in certificate.get("cuts", ())]
-    lines.append(f"Options: {' '.join(certificate['options'])}")
-    if ranked := sorted(certificate.get("completion", {}).items(), key=lambda item: -item[1]):
-        lines.append(f"Proof completion: {', '.join(f'{name} {share:.0%}' for name, share in ranked)}")
-    return [
-        *lines,
-        "% SZS output start CNFRefutation",
-        *certificate["proof"].splitlines(),
-        "% SZS output end CNFRefutation",
-    ]
-
-
-def recheck(ledger: Ledger, record: Record, timeout: float = 10) -> bool | None:
-    """Whether the evidence behind a verdict stands when it is checked again; None if that could not be settled."""
-    library, goal = stored_goal(ledger, record.entry)
-    results = [replay(library, goal, evidence, timeout) for evidence in record.verdict.basis]
-    return False if False in results or library.texts[goal.position] != record.statement else all(results) or None
-
-
-def as_tptp(ledger: Ledger, entry: Entry) -> str:
-    """The statement as a problem of its own, with every premise that it may use."""
-    library, goal = stored_goal(ledger, entry)
-    return library.problem(filter(library.is_asserted, goal.permitted), goal.position)

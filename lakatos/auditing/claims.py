@@ -22,6 +22,13 @@ class Outcome(StrEnum):
     """True to the letter, but a reader should look: its hypotheses never hold, say."""
     STANDS = "stands"
 
+    @property
+    def rank(self) -> int:
+        return _WORST_FIRST.index(self)
+
+
+_WORST_FIRST = list(Outcome)
+
 
 @dataclass(frozen=True)
 class Audited:

@@ -10,8 +10,6 @@ from lakatos.display.terminal import witness_text
 from lakatos.kernel.status import Status
 from lakatos.ledger.entries import TPTP, Record
 
-_WORST_FIRST = list(Outcome)
-
 
 class Ruling(NamedTuple):
     outcome: Outcome
@@ -20,7 +18,7 @@ class Ruling(NamedTuple):
 
 def gravest(rulings: Iterable[Ruling]) -> Ruling:
     """The first of the worst."""
-    return min(rulings, key=lambda ruling: _WORST_FIRST.index(ruling.outcome))
+    return min(rulings, key=lambda ruling: ruling.outcome.rank)
 
 
 def finding(record: Record) -> str:

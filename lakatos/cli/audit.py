@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from lakatos.cli.options import DEFAULT_LEDGER, Cluster, Jobs, Json, Seed, Timeout
+from lakatos.cli.options import DEFAULT_LEDGER, Cluster, DecimalMark, Jobs, Json, Plugins, Seed, SequenceFile, Timeout
 from lakatos.errors import InputError, LakatosError
 
 
@@ -26,14 +26,9 @@ def audit(
     ] = False,
     timeout: Timeout = 10,
     table: Annotated[Path | None, typer.Option(metavar="FILE", help="The table that the claims are about.")] = None,
-    decimal: Annotated[
-        str | None, typer.Option(metavar="MARK", help='"." or ",", if the table leaves a doubt.')
-    ] = None,
-    sequence: Annotated[Path | None, typer.Option(metavar="FILE", help="An OEIS b-file, which gives a(n).")] = None,
-    plugins: Annotated[
-        list[Path] | None,
-        typer.Option("--plugin", metavar="FILE", help="A Python file that the claims need. It is run."),
-    ] = None,
+    decimal: DecimalMark = None,
+    sequence: SequenceFile = None,
+    plugins: Plugins = None,
     as_json: Json = False,
     ledger: Annotated[
         Path, typer.Option("--ledger", metavar="PATH", help="The ledger to audit, if nothing else is named.")
@@ -47,7 +42,7 @@ def audit(
     Checking a Lean file, a lake project or a report's Lean proofs RUNS THAT CODE: audit a stranger's in a sandbox.
     Ledgers and TSTP proofs are only read. Exit status 1 means that a claim fails, is outdated or is unknown.
     """
-    from lakatos.api.auditing import Audit, AuditOptions, audited_claims
+    from lakatos.api.auditing import NO_CLAIM, Audit, AuditOptions, audited_claims
     from lakatos.api.session import Session
     from lakatos.cli.output import BAD_INPUT_OR_CONFLICT, note
     from lakatos.domains.loading import load_world
@@ -69,7 +64,7 @@ def audit(
             if as_json:
                 print(claim.to_json(), flush=True)
     if not errors and not claims:
-        raise LakatosError("there is no claim in the input")
+        raise LakatosError(NO_CLAIM)
     if claims and not as_json:
         print(claims)
     raise typer.Exit(BAD_INPUT_OR_CONFLICT if errors or claims.has_conflict else int(not claims.passes(allow_unknown)))

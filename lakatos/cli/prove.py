@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from lakatos.cli.options import DEFAULT_LEDGER, Cluster, Jobs, Json, LedgerFile, Seed, StatusName
+from lakatos.cli.options import DEFAULT_LEDGER, Cluster, Jobs, Json, LedgerFile, Require, Seed
 from lakatos.errors import InputError
 
 _GOALS = "A theorem's name a line; `name: premise premise ...` fixes its premises.  [default: every theorem]"
@@ -28,9 +28,7 @@ def prove(
         bool, typer.Option("--cuts", help="Try what stays open with lemmas that the model guesses.")
     ] = False,
     certify: Annotated[bool, typer.Option("--certify", help="Have Lean's kernel check each verdict.")] = False,
-    require: Annotated[
-        StatusName | None, typer.Option(case_sensitive=False, help="Exit 1 unless every goal has this status.")
-    ] = None,
+    require: Require = None,
     szs: Annotated[bool, typer.Option("--szs", help="Print an SZS status line for each goal.")] = False,
     as_json: Json = False,
     ledger: LedgerFile = DEFAULT_LEDGER,
@@ -40,9 +38,10 @@ def prove(
 ) -> None:
     """Prove the theorems of a first-order library, learning from each proof."""
     from lakatos.api.checking import meets
-    from lakatos.api.first_order import ProveOptions, prove_goals, szs_line
+    from lakatos.api.first_order import ProveOptions, prove_goals
     from lakatos.api.session import Session
     from lakatos.cli.output import BAD_INPUT_OR_CONFLICT, Printer, note
+    from lakatos.display.terminal import szs_line
 
     printer, errors, unmet = Printer(as_json), list[InputError](), 0
 

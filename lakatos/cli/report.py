@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from lakatos.cli.options import DEFAULT_LEDGER, Json, LedgerFile, Statuses
+from lakatos.cli.options import DEFAULT_LEDGER, DecimalMark, Json, LedgerFile, Plugins, Statuses
 
 
 def report(
@@ -14,12 +14,8 @@ def report(
     table: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The table to plot from, if it is not beside the ledger.")
     ] = None,
-    decimal: Annotated[
-        str | None, typer.Option(metavar="MARK", help='"." or ",", if the table leaves a doubt.')
-    ] = None,
-    plugins: Annotated[
-        list[Path] | None, typer.Option("--plugin", metavar="FILE", help="A Python file that plots need. It is run.")
-    ] = None,
+    decimal: DecimalMark = None,
+    plugins: Plugins = None,
     as_json: Json = False,
     ledger: LedgerFile = DEFAULT_LEDGER,
 ) -> None:

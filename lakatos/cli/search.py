@@ -6,9 +6,17 @@ import typer
 
 from lakatos.cli.options import DEFAULT_LEDGER, Budget, Cluster, Jobs, Json, LedgerFile, Seed
 
+_PROBLEMS = ("no-square", "no-isosceles", "no-sphere")
+
+
+def _completions(incomplete: str) -> list[str]:
+    return [name for name in _PROBLEMS if name.startswith(incomplete)]
+
 
 def search(
-    problem: Annotated[str, typer.Argument(help="no-square, no-isosceles, no-sphere, or your own Python file.")],
+    problem: Annotated[
+        str, typer.Argument(help=f"{', '.join(_PROBLEMS)}, or your own Python file.", autocompletion=_completions)
+    ],
     size: Annotated[int, typer.Option(min=1, metavar="N", help="The number of vertices, or the side of the grid.")],
     method: Annotated[str, typer.Option(metavar="NAME", help="local, patternboost, or auto for both.")] = "auto",
     budget: Budget = 60,
@@ -28,10 +36,11 @@ def search(
 ) -> None:
     """Search for an extremal graph, set of points or object of your own."""
     start = time.monotonic()
-    from lakatos.api.searching import Request, run
+    from lakatos.api.searching import run
     from lakatos.api.session import Session
     from lakatos.cli.output import note
     from lakatos.display.terminal import printable, record_lines
+    from lakatos.extremal.request import Request
 
     with Session(ledger, jobs, seed, cluster=cluster) as session:
         found = run(session, Request(problem, size, method, budget, target, timeout, out, checkpoint), start, note)

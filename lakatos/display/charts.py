@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
+Floats = NDArray[np.float64]
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 440, 270, 52, 16, 10, 42
 _TICKS, _LONGEST_LABEL, _SKEW = 5, 60, 300
 
@@ -17,26 +20,28 @@ class Series(NamedTuple):
     label: str
     style: str
     """A class of the style sheet: first, second, third, fourth, tight or broken."""
-    points: Sequence[tuple[float, float]]
+    points: Floats
+    """A row for each."""
     is_curve: bool = False
 
 
 class _Scale:
     """Linear, unless most values would be crowded into a corner: then logarithmic away from 0."""
 
-    def __init__(self, values: Sequence[float]):
-        low, high = min(values), max(values)
+    def __init__(self, values: Floats):
+        low, high = float(values.min()), float(values.max())
         margin = 0 if high - low > 1e-9 * abs(high) + 1e-200 else abs(high) / 2 + 1
         self.low, self.high = low - margin, high + margin
-        sizes = sorted({abs(value) for value in values if abs(value) > 1e-100})
-        self.is_logarithmic = bool(sizes) and sizes[-1] > _SKEW * sizes[len(sizes) // 3]
+        sizes = np.unique(np.abs(values[np.abs(values) > 1e-100]))
+        self.is_logarithmic = bool(len(sizes) and sizes[-1] > _SKEW * sizes[len(sizes) // 3])
         self.unit = 10.0 ** math.floor(math.log10(sizes[len(sizes) // 20])) if self.is_logarithmic else 1
 
-    def shares(self, values: Sequence[float]) -> list[float]:
-        every = np.array([self.low, self.high, *values])
+    def pixels(self, first: int, last: int, values: ArrayLike) -> list[int]:
+        every = np.concatenate([[self.low, self.high], np.asarray(values)])
         warped = np.arcsinh(every / self.unit) if self.is_logarithmic else every
-        shares: list[float] = (0.03 + 0.94 * (warped[2:] - warped[0]) / (warped[1] - warped[0])).tolist()
-        return shares
+        shares = 0.03 + 0.94 * (warped[2:] - warped[0]) / (warped[1] - warped[0])
+        pixels: list[int] = np.rint(first + shares * (last - first)).astype(int).tolist()
+        return pixels
 
     def ticks(self) -> list[float]:
         if self.is_logarithmic:
@@ -60,17 +65,12 @@ def _tick(value: float) -> str:
 
 def chart(series: Sequence[Series], across: str, up: str, caption: str = "", diagonal: bool = False) -> str:
     """With `diagonal` the axes share a scale, and the line where they are equal is drawn."""
-    series = [one for one in series if one.points]
-    xs, ys = ([point[axis] for one in series for point in one.points] for axis in (0, 1))
-    x_scale, y_scale = (_Scale(xs + ys),) * 2 if diagonal else (_Scale(xs), _Scale(ys))
+    series = [one for one in series if len(one.points)]
+    every = np.concatenate([one.points for one in series])
+    x_scale, y_scale = (_Scale(every.ravel()),) * 2 if diagonal else (_Scale(every[:, 0]), _Scale(every[:, 1]))
     right, bottom = _WIDTH - _RIGHT, _HEIGHT - _BOTTOM
 
-    def columns(values: Sequence[float]) -> list[int]:
-        return [round(_LEFT + share * (right - _LEFT)) for share in x_scale.shares(values)]
-
-    def rows(values: Sequence[float]) -> list[int]:
-        return [round(bottom - share * (bottom - _TOP)) for share in y_scale.shares(values)]
-
+    columns, rows = partial(x_scale.pixels, _LEFT, right), partial(y_scale.pixels, bottom, _TOP)
     grid, shapes = "", []
     for tick, x in zip(ticks := x_scale.ticks(), columns(ticks)):
         grid += f"M{x} {_TOP}V{bottom}"
@@ -81,7 +81,7 @@ def chart(series: Sequence[Series], across: str, up: str, caption: str = "", dia
     shapes.append(f'<path class="grid" d="{grid}"/>')
     shapes += [f'<path class="diagonal" d="M{_LEFT} {bottom}L{right} {_TOP}"/>'] * diagonal
     for one in series:
-        places = dict.fromkeys(zip(columns([x for x, _ in one.points]), rows([y for _, y in one.points])))
+        places = dict.fromkeys(zip(columns(one.points[:, 0]), rows(one.points[:, 1])))
         written = [f"{x} {y}" for x, y in places]
         line, dots = "L".join(written), "h0M".join(written)
         shapes += [f'<path class="curve {one.style}" d="M{line}"/>'] * one.is_curve

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from lakatos.arithmetic import reals
 from lakatos.arithmetic.limits import Undecided, Undefined, citations, within
@@ -18,7 +18,7 @@ from lakatos.kernel.obligations import read_point, world_of
 from lakatos.language import operators as ops
 from lakatos.language.statements import Statement
 from lakatos.language.terms import App
-from lakatos.ledger.entries import Entry, Record
+from lakatos.ledger.entries import TPTP, Entry, Record
 from lakatos.ledger.records import statement_in
 from lakatos.ledger.store import Ledger
 
@@ -39,8 +39,41 @@ def explain_record(record: Record) -> list[str]:
     return lines + (["", "Tried:", *(f"  {note}" for note in record.tried)] if record.tried else [])
 
 
-def explain_evidence(ledger: Ledger, entry: Entry, evidence: Evidence, evaluates: bool = True) -> list[str]:
-    """With `evaluates`, a counterexample is followed by the values that the statement's sides take there."""
+def explanations(ledger: Ledger, record: Record, evaluates: bool = True) -> list[list[str]]:
+    """The lines that explain each piece of evidence behind the status.
+
+    With `evaluates`, a counterexample is followed by the values that the statement's sides take there.
+    """
+    with ledger.decoding():
+        if record.entry.language == TPTP:
+            return list(map(_first_order, record.verdict.basis))
+        return [_ours(ledger, record.entry, item, evaluates) for item in record.verdict.basis]
+
+
+def _first_order(evidence: Evidence) -> list[str]:
+    """A countermodel as tables, or a proof as E printed it."""
+    certificate = evidence.certificate
+    if model := certificate.get("countermodel"):
+        size, tables = model["size"], model["tables"].items()
+        heading = f"A countermodel on 0..{size - 1} (the last argument goes across; 1 is true):"
+        return [heading, *(line for symbol, values in tables for line in _model_table(symbol, values, size))]
+    what = {Claim.FALSE: "its negation", Claim.NO_CASE: "a contradiction"}.get(evidence.claim, "it")
+    lines = [f"E derives {what} from: {', '.join(certificate['premises']) or 'no premises'}"]
+    lines += [f"The guessed lemma {name}: {text}" for name, text in certificate.get("cuts", ())]
+    lines.append(f"Options: {' '.join(certificate['options'])}")
+    if ranked := sorted(certificate.get("completion", {}).items(), key=lambda item: -item[1]):
+        lines.append(f"Proof completion: {', '.join(f'{name} {share:.0%}' for name, share in ranked)}")
+    proof = certificate["proof"].splitlines()
+    return [*lines, "% SZS output start CNFRefutation", *proof, "% SZS output end CNFRefutation"]
+
+
+def _model_table(symbol: str, values: Sequence[int], size: int) -> list[str]:
+    cells = [str(value).rjust(len(str(size - 1))) for value in values]
+    first, *rest = (" ".join(cells[start : start + size]) for start in range(0, len(cells), size))
+    return [f"  {symbol}: {first}", *(f"  {'':{len(symbol)}}  {row}" for row in rest)]
+
+
+def _ours(ledger: Ledger, entry: Entry, evidence: Evidence, evaluates: bool) -> list[str]:
     witness = entry.named(evidence.witness) if evidence.witness else {}
     found = f"found by {evidence.tool or evidence.stage} in {evidence.seconds:.2f} s, checked by {evidence.checker}"
     lines = [f"{_CLAIMS[evidence.claim]}{f' at {witness_text(witness)}' if witness else ''} ({found})."]

@@ -17,10 +17,6 @@ def text(value: object) -> str:
     return f"{value:,}" if type(value) is int else escape(str(value))
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def code(value: object) -> str:
     return f"<code>{escape(str(value))}</code>"
 

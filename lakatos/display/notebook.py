@@ -8,8 +8,8 @@ from typing import Any
 
 from lakatos.display import formulas, panels
 from lakatos.display.cards import Dossier, card, object_figure
-from lakatos.display.markup import asset, badge, note, plural, table, text
-from lakatos.display.terminal import remarks
+from lakatos.display.markup import asset, badge, note, table, text
+from lakatos.display.terminal import plural, remarks
 from lakatos.ledger.entries import Record
 
 _MOST_ROWS = 100

@@ -17,8 +17,8 @@ from string import Template
 from lakatos import __version__
 from lakatos.display import panels
 from lakatos.display.cards import KEY_LENGTH
-from lakatos.display.markup import asset, note, plural, text
-from lakatos.display.terminal import remarks
+from lakatos.display.markup import asset, note, text
+from lakatos.display.terminal import plural, remarks
 from lakatos.kernel.status import Status
 from lakatos.ledger.entries import Record
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from lakatos.display.charts import Series, chart
 from lakatos.display.markup import badge, block, code, listed, note, table, text
 
@@ -56,7 +58,7 @@ def _models(result: Mapping[str, Any]) -> str:
 
 def _curves(result: Mapping[str, Any]) -> str:
     curves = [
-        Series(model["name"], style, [(point["examples"], 100 * point["accuracy"]) for point in model["curve"]], True)
+        Series(model["name"], style, np.array([(at["examples"], 100 * at["accuracy"]) for at in model["curve"]]), True)
         for model, style in zip((model for model in result["models"] if model["curve"]), _STYLES)
     ]
     return chart(curves, "training examples", "accuracy, %", "On the validation set.") if curves else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from lakatos.display.terminal import plural
 from lakatos.kernel.certificates import INDUCTION_HYPOTHESIS, Step
 from lakatos.kernel.rules.boxes import BY_INTERVALS, BY_POINTS
 
@@ -13,10 +14,6 @@ _LONGEST = 420
 
 def _short(text: str) -> str:
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST // 2]} ... {text[-40:]}"
-
-
-def _plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('x') else 's'}"
 
 
 def _box_leaves(tree: Any) -> list[str]:
@@ -36,7 +33,7 @@ def _boxes(step: Step) -> str:
     if len(leaves) == 1:
         return f"{ordered}Over the whole range of {', '.join(names)}, {ways[leaves[0]]}."
     parts = "; ".join(f"in {leaves.count(leaf):,}, {how}" for leaf, how in ways.items() if leaf in leaves)
-    return f"{ordered}Cut the range of {', '.join(names)} into {_plural(len(leaves), 'box')}: {parts}."
+    return f"{ordered}Cut the range of {', '.join(names)} into {plural(len(leaves), 'box')}: {parts}."
 
 
 def _difference_substitution(step: Step) -> str:
@@ -45,7 +42,7 @@ def _difference_substitution(step: Step) -> str:
         _cone_leaves(step["tree"]),
     )
     cases = (
-        f"Order them, and write the larger as the smaller plus a difference, in {_plural(len(leaves), 'case')}: then no"
+        f"Order them, and write the larger as the smaller plus a difference, in {plural(len(leaves), 'case')}: then no"
     )
     taken = {isinstance(factor, list) for leaf in leaves for factor, *_ in leaf}
     removed = " and ".join(["squares"] * (True in taken) + ["multiples of the hypotheses"] * (False in taken))

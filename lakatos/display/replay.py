@@ -29,8 +29,8 @@ def replay_command(ledger: Ledger, record: Record, recipe: Any, statement: State
         return f"lakatos audit {shlex.quote(f'--ledger={ledger.path}')}"
     text = (statement and was_hunted(record) and _at_object(record, statement)) or entry.text
     facts = _facts(ledger, record) if any(item.assumes for item in record.verdict.basis) else ()
-    lines = [*facts, *entry.definitions.splitlines(), f"{quoted(entry.name)}: {text}"]
-    source = "\n".join(dict.fromkeys(lines))
+    lines = [*facts, *entry.definitions.split("\n"), f"{quoted(entry.name)}: {text}"]
+    source = "\n".join(dict.fromkeys(filter(None, lines)))
     files = "".join(f" {shlex.quote(argument)}" for argument in _files(recipe))
     return f"lakatos check -e {shlex.quote(source)}{files} {_ANEW}{options}"
 
@@ -73,7 +73,7 @@ def _facts(ledger: Ledger, record: Record) -> Iterator[str]:
     for entry in found:
         label = "" if entry.name in names else f" {quoted(entry.name)}"
         names.add(entry.name)
-        yield from (*entry.definitions.splitlines(), f"fact{label}: {entry.text}")
+        yield from (*entry.definitions.split("\n"), f"fact{label}: {entry.text}")
 
 
 def _at_object(record: Record, statement: Statement) -> str | None:

@@ -11,17 +11,27 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from lakatos.kernel.status import Status
+from lakatos.language.tptp.printer import quote
 from lakatos.ledger.entries import TPTP, Record
 
 _COLOURS = {"proved": 32, "falsified": 31, "open": 33, "conditional": 36, "vacuous": 35, "conflict": 41}
 _SZS = {Status.PROVED: "Theorem", Status.VACUOUS: "ContradictoryAxioms", Status.FALSIFIED: "CounterSatisfiable"}
 _STATUS_WIDTH = max(map(len, Status))
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """A user's text cannot move the cursor or recolour the terminal."""
+    """A user's text cannot move the cursor, recolour the terminal or turn a line round."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    """Nor can it start a line that looks like one of ours."""
+    return printable(text).replace("\n", " ").replace("\t", " ")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('x') else 's'}"
 
 
 def coloured(status: str, width: int = 0) -> str:
@@ -37,6 +47,11 @@ def witness_text(witness: Mapping[str, Any]) -> str:
 
 def szs_status(record: Record) -> str:
     return _SZS.get(record.status, "Unknown")
+
+
+def szs_line(record: Record) -> str:
+    """The verdict as TPTP's tools expect it."""
+    return f"% SZS status {szs_status(record)} for {quote(record.name)}"
 
 
 def remarks(record: Record) -> list[str]:
@@ -63,8 +78,8 @@ def remarks(record: Record) -> list[str]:
 
 
 def record_lines(record: Record) -> str:
-    first = f"{coloured(record.status, _STATUS_WIDTH)} {printable(f'{record.name}: {record.statement}')}"
-    return f"{first}\n{'':{_STATUS_WIDTH}} {printable('; '.join(notes))}" if (notes := remarks(record)) else first
+    first = f"{coloured(record.status, _STATUS_WIDTH)} {one_line(f'{record.name}: {record.statement}')}"
+    return f"{first}\n{'':{_STATUS_WIDTH}} {one_line('; '.join(notes))}" if (notes := remarks(record)) else first
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -73,22 +88,16 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     widths = [max(len(_cell(cell)) for cell in column) for column in zip(header, *body)]
     is_number = [isinstance(cell, int | float) for cell in (body[0] if body else header)]
 
-    def line(cells: Sequence[object]) -> str:
-        padded = (
-            coloured(cell, width)
-            if isinstance(cell, Status)
-            else _cell(cell).rjust(width)
-            if right
-            else _cell(cell).ljust(width)
-            for cell, width, right in zip(cells, widths, is_number)
-        )
-        return "  ".join(padded).rstrip()
+    def padded(cell: object, width: int, is_right: bool) -> str:
+        if isinstance(cell, Status):
+            return coloured(cell, width)
+        return _cell(cell).rjust(width) if is_right else _cell(cell).ljust(width)
 
-    return "\n".join(map(line, [header, *body]))
+    return "\n".join("  ".join(map(padded, cells, widths, is_number)).rstrip() for cells in [header, *body])
 
 
 def _cell(value: object) -> str:
-    return f"{value:,}" if type(value) is int else printable(str(value))
+    return f"{value:,}" if type(value) is int else one_line(str(value))
 
 
 class Tally:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterable
 
@@ -12,17 +11,13 @@ from lakatos.display.terminal import witness_text
 from lakatos.ledger.entries import Record
 
 _FIELDS = ("name", "statement", "status", "checked_by", "witness", "defined_where", "cites", "assumes", "seconds")
-_HEADER = (*_FIELDS, "definitions", "language", "premises")
+_HEADER = (*_FIELDS, "definitions", "language", "premises", "superseded")
 OPENING = re.compile(",".join(_FIELDS) + r'|\{"name": .*, "checked_by": .*, "defined_where": .*, "tried": ')
 """How these two formats start. Neither has room for a comment."""
 
 
 def json_lines(records: Iterable[Record]) -> str:
-    def line(record: Record) -> str:
-        definitions = {"definitions": record.entry.definitions} if record.entry.definitions else {}
-        return json.dumps(record.to_dict() | definitions) + "\n"
-
-    return "".join(map(line, records))
+    return "".join(f"{record.to_json()}\n" for record in records)
 
 
 def _cell(value: object) -> str:
@@ -35,7 +30,7 @@ def _cell(value: object) -> str:
 
 def comma_separated(records: Iterable[Record]) -> str:
     def row(record: Record) -> Iterable[str]:
-        rest = record.entry.definitions, record.entry.language, record.extra.get("premises")
+        rest = record.entry.definitions, record.entry.language, *map(record.extra.get, ("premises", "superseded"))
         return map(_cell, (*(getattr(record, field) for field in _FIELDS), *rest))
 
     text = io.StringIO()

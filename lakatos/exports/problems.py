@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from lakatos.language.statements import Statement
 from lakatos.language.tptp.syntax import denotes_itself, negation
-from lakatos.ledger.entries import Record
+from lakatos.ledger.entries import TPTP, Record
+from lakatos.ledger.records import statement_in
+from lakatos.ledger.store import Ledger
 from lakatos.provers.first_order.library import Goal, Library
 from lakatos.provers.first_order.smt import declarations, smt_formula, smt_name
+from lakatos.provers.first_order.storage import stored_goal
 from lakatos.verifiers.two_valued import background, counterexample_to
 
 
@@ -38,6 +41,11 @@ def tptp_problem(record: Record, statement: Statement) -> str:
     return _comments("%", record, meaning) + first_order_problem(statement.goal)[0]
 
 
+def first_order_tptp(library: Library, goal: Goal) -> str:
+    """With every premise that it may use."""
+    return library.problem(filter(library.is_asserted, goal.permitted), goal.position)
+
+
 def first_order_smt2(record: Record, library: Library, goal: Goal) -> str:
     premises = list(filter(library.is_asserted, goal.permitted))
     formulas = [*(library.entries[at].formula for at in premises), negation(library.entries[goal.position].formula)]
@@ -47,6 +55,13 @@ def first_order_smt2(record: Record, library: Library, goal: Goal) -> str:
         assertions.insert(0, f"(distinct {' '.join(distinct)})")
     lines = ["(set-logic UF)", declarations(symbols).replace(")(declare", ")\n(declare")]
     lines += [*(f"(assert {assertion})" for assertion in assertions), "(check-sat)", ""]
-    return _comments(";", record, "unsat shows that it follows from its axioms, and sat that it does not.") + "\n".join(
-        lines
-    )
+    meaning = "unsat shows that it follows from its axioms, and sat that it does not."
+    return _comments(";", record, meaning) + "\n".join(lines)
+
+
+def problem(ledger: Ledger, record: Record, syntax: str) -> str:
+    """`syntax` is `tptp` or `smt2`."""
+    if record.entry.language != TPTP:
+        return (tptp_problem if syntax == "tptp" else smt2_problem)(record, statement_in(ledger, record.entry))
+    library, goal = stored_goal(ledger, record.entry)
+    return first_order_tptp(library, goal) if syntax == "tptp" else first_order_smt2(record, library, goal)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import re
 from collections.abc import Mapping
@@ -18,9 +19,12 @@ _REFUSAL = "would be overwritten, and is not as an export left it; choose anothe
 
 
 def file_stem(name: str, taken: set[str]) -> str:
-    stem = re.sub(r"[^A-Za-z0-9_]", "_", name)[:100]
-    while stem.lower() in taken:
+    stem = plain = re.sub(r"[^A-Za-z0-9_]", "_", name)[:100]
+    numbers = itertools.count(len(taken))
+    if stem.lower() in taken:
         stem += "_"
+    while stem.lower() in taken:  # Names in another script may all have one stem.
+        stem = f"{plain}_{next(numbers)}"
     taken.add(stem.lower())
     return stem
 

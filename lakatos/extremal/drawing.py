@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 from lakatos.domains.graphs.graph import Graph
@@ -13,6 +14,13 @@ MARK = "<!-- Drawn by lakatos search -->"
 _WIDTH, _MARGIN, _CAPTION = 640, 20, 30
 _INK, _FAINT = "#1f4e9c", "#d8d8d8"
 _MOST_LINES = 200
+
+
+def can_replace(picture: Path) -> bool:
+    if not picture.is_file():
+        return not picture.exists()
+    with picture.open("rb") as file:
+        return file.read(len(MARK)) == MARK.encode()
 
 
 def _picture(shapes: Iterable[str], height: float, caption: str) -> str:

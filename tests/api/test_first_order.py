@@ -5,12 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from first_order_cases import family_library
+from first_order_cases import family_library, recheck
 
 import lakatos
-from lakatos.api.first_order import as_tptp, explain, recheck, szs_line
 from lakatos.api.session import Session
+from lakatos.display.explanation import explanations
+from lakatos.display.terminal import szs_line
 from lakatos.errors import InputError, LakatosError
+from lakatos.exports.problems import problem
 from lakatos.provers.first_order.campaign import require_e
 from lakatos.provers.first_order.eprover import run_e
 from lakatos.provers.first_order.strategies import GUIDANCES
@@ -46,7 +48,7 @@ def verdicts(records):
 
 
 @pytest.mark.parametrize(
-    ("problem", "expected"),
+    ("text", "expected"),
     [
         ("fof(g, conjecture, q). fof(a, axiom, p). fof(b, axiom, p => q).", {"g": ("proved", ["a", "b"])}),
         (
@@ -58,25 +60,36 @@ def verdicts(records):
         ("fof(a, axiom, p(c)). fof(b, axiom, ![X]: ~p(X)). fof(g, conjecture, $true).", {"g": ("vacuous", ["a", "b"])}),
         (f"{INFINITE} fof(g, conjecture, s(z) = z).", {"g": ("falsified", ["two"])}),
         (f"{INFINITE} fof(g, conjecture, p).", {"g": ("open", [])}),
+        (INFINITE, {"library": ("open", [])}),
+        (f"{INFINITE} fof(g, conjecture, ?[X]: X != X).", {"g": ("open", [])}),
+        ("fof(a, axiom, p).", {"library": ("falsified", [])}),
         ("fof(g, conjecture, 1 != 2).", {"g": ("open", [])}),
         ("cnf(a, axiom, p(c)). cnf(n, negated_conjecture, ~p(X)).", {"n": ("proved", ["a"])}),
         ("cnf(a, axiom, p(c)). cnf(b, axiom, ~p(X)).", {"library": ("vacuous", ["a", "b"])}),
         ("fof('A 1', axiom, 'p'). fof(2, conjecture, p).", {"2": ("proved", ["A 1"])}),
     ],
 )
-def test_problems(session, write, problem, expected):
-    records = lakatos.check(write(problem), timeout=1.5, session=session)
+def test_problems(session, write, text, expected):
+    records = lakatos.check(write(text), timeout=1.5, session=session)
     assert verdicts(records) == expected
     assert all(recheck(session.ledger, record) for record in records if record.status != "open")
+
+
+def test_axioms_whose_contradiction_is_out_of_reach_are_not_called_satisfiable(session, write):
+    holes = range(13)
+    clauses = [" | ".join(f"in{pigeon}_{hole}" for hole in holes) for pigeon in range(14)]
+    clauses += [f"~in{a}_{hole} | ~in{b}_{hole}" for hole in holes for a in range(14) for b in range(a)]
+    text = "".join(f"cnf(c{place}, axiom, {clause}).\n" for place, clause in enumerate(clauses))
+    assert [record.status for record in lakatos.check(write(text), timeout=1.5, session=session)] == ["open"]
 
 
 def test_the_example_library(session):
     *theorems, false = lakatos.prove(EXAMPLES / "sets.p", session=session, timeout=3)
     assert [record.status for record in theorems] == ["proved"] * 10
-    assert all(run_e(require_e(), as_tptp(session.ledger, record.entry), 5).proof for record in theorems[:3])
+    assert all(run_e(require_e(), problem(session.ledger, record, "tptp"), 5).proof for record in theorems[:3])
     assert (false.status, false.checked_by) == ("falsified", ["exact"])
     assert szs_line(false) == "% SZS status CounterSatisfiable for sets_are_comparable"
-    assert explain(false.verdict.basis[0])[0].startswith("A countermodel on 0..")
+    assert explanations(session.ledger, false)[0][0].startswith("A countermodel on 0..")
 
 
 def test_a_theorem_uses_neither_itself_nor_what_follows(session, write):

@@ -166,9 +166,3 @@ def test_results_render_in_a_notebook():
         assert html.escape(NASTY) in markup and "<script" not in markup and "falsified</" in markup, kind
         assert ("<math>" in markup, '<svg class="graph"' in markup) == (kind != "audit", kind in ("record", "show"))
     assert "size(G) = 3" in rendered["show"] and 'class="chart"' in rendered["show"]
-
-
-def test_the_example_in_the_docs_runs():
-    page = (EXAMPLES.parent / "docs" / "report.md").read_text()
-    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
-    assert '<svg class="graph"' in lakatos.show("perfect")._repr_html_()

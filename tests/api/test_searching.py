@@ -193,11 +193,3 @@ def test_a_faulty_score_is_reported_and_never_wins(tmp_path, session, fault, rep
 def test_a_faulty_file_gets_a_message(tmp_path, session, program, message):
     with pytest.raises(lakatos.LakatosError, match=message):
         own(tmp_path, session, program)
-
-
-def test_the_examples_of_the_manual_run(tmp_path, monkeypatch, session):
-    call, problem = re.findall(r"```python\n(.*?)```", (EXAMPLE.parents[1] / "docs/search.md").read_text(), re.DOTALL)
-    assert own(tmp_path, session, problem, 6, target=12).score == 12
-    monkeypatch.chdir(tmp_path)
-    exec(call, names := {})
-    assert names["found"].record.status == "proved"

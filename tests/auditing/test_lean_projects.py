@@ -75,6 +75,7 @@ REPORT = [
     ("weaker", "forall n in Nat: n > 2 -> n >= 1", "proved", "fails"),
     ("same", "forall n in Nat: 2*sum(k for k in 1..n) = n*(n + 1)", "proved", "fails"),
     ("nothing", "forall n in Nat: n*(n + 1) % 2 = 0", "proved", "fails"),
+    ("grows", "", "disproved", "unknown"),
     ("absent", "1 = 1", "proved", "fails"),
     ("square", "forall a, b in Int: (a + b)^2 = a^2 + 2*a*b + b^2", "open", "outdated"),
 ]
@@ -157,9 +158,14 @@ def test_a_theorem_that_went_round_the_kernel_is_caught(tmp_path):
 
 def test_a_proof_in_one_module_does_not_cover_a_sorry_in_another(tmp_path):
     (tmp_path / "lakefile.toml").write_text('name = "two"\n[[lean_lib]]\nname = "A"\n[[lean_lib]]\nname = "B"\n')
-    (tmp_path / "A.lean").write_text("theorem t : 1 = 1 := sorry")
-    (tmp_path / "B.lean").write_text("theorem t : 1 = 1 := rfl")
-    assert [(result.extra["module"], result.stands) for result in audit(tmp_path)] == [("A", False), ("B", True)]
+    (tmp_path / "A.lean").write_text("theorem t : 1 = 1 := sorry\ntheorem u : ∀ l : List Nat, l = [] := sorry")
+    (tmp_path / "B.lean").write_text("theorem t : 1 = 1 := rfl\ntheorem u : 2 = 2 := rfl")
+    (tmp_path / "r.csv").write_text("name,status\nu,proved\n")
+    assert [(r.name, r.extra["module"], r.stands) for r in audit(tmp_path, tmp_path / "r.csv")] == [
+        ("u", "A", False),
+        ("t", "A", False),
+        ("t", "B", True),
+    ]
 
 
 def test_a_blueprint_that_includes_a_missing_file_is_refused(tmp_path):

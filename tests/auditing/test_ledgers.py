@@ -18,7 +18,9 @@ from lakatos.ledger.entries import Entry
 from lakatos.ledger.store import Ledger
 from lakatos.provers.first_order import cuts
 from lakatos.provers.first_order.campaign import Campaign, Settings
+from lakatos.provers.first_order.eprover import find_e, run_e
 from lakatos.provers.first_order.library import Goal, Library
+from lakatos.provers.first_order.storage import Shelf
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 GOLDBACH = "forall n in Nat: n >= 4 and n % 2 = 0 -> exists p in 2..n: isprime(p) and isprime(n - p)"
@@ -223,6 +225,22 @@ def test_lean_is_asked_again_and_its_stored_text_is_never_run(tmp_path):
     assert not trace.exists()
 
 
+@pytest.mark.parametrize("is_behind", [False, True])
+def test_the_index_by_status_is_compared_with_the_evidence(tmp_path, session, is_behind):
+    path = tmp_path / "l.db"
+    for bound, name in enumerate(["raised", "hidden", "honest", "last"], 1):
+        enter(path, name, f"forall n in Nat: n < {bound}", Evidence(Claim.FALSE, "numeric", "exact", ("9",)))
+    sql(path, "UPDATE summary SET status = 'proved' WHERE id = 1")
+    sql(path, "UPDATE summary SET id = 99 WHERE id = 2")
+    sql(path, "UPDATE summary_marks SET statements = statements - ?", is_behind)
+    claims = audit(path, session)
+    assert [name for name, claim in claims.items() if not claim.stands] == ["raised", "hidden", "the index by status"]
+    assert (claims["raised"].claimed, claims["raised"].found) == ("proved", "falsified")
+    sql(path, claims["raised"].why.split("`")[1])
+    assert len(lakatos.status(only="falsified", ledger=path)) == 4
+    assert lakatos.audit(path, session=session).passes()
+
+
 def test_a_changed_theory_is_noticed(copy, session):
     sql(copy, "UPDATE contexts SET body = replace(body, 'mult(e,X) = X', 'mult(e,X) = e')")
     failed = {name for name, claim in audit(copy, session).items() if not claim.stands}
@@ -243,6 +261,40 @@ def test_a_theory_is_compared_with_the_file(tmp_path, session):
     assert audit(path, session, problem=library)["fair"].trust == ("e",)
     assert outcomes(text.replace("axiom, p", "axiom, q"))[:2] == ["fails", "unknown"]
     assert outcomes(text.replace("p | s", "p & s"))[0] == "fails"
+
+
+@pytest.mark.parametrize(
+    ("checked", "added", "expected"),
+    [
+        ("cnf(a, axiom, p(c)). cnf(n, negated_conjecture, ~p(X)).", "", "stands"),
+        ("fof(g, conjecture, q). fof(a, axiom, p).", "", "stands"),
+        ("fof(g, conjecture, q). fof(a, axiom, p).", "fof(b, axiom, q).", "unknown"),
+    ],
+)
+def test_a_problem_is_compared_with_the_file(tmp_path, session, checked, added, expected):
+    (problem := tmp_path / "l.p").write_text(checked)
+    lakatos.check(problem, ledger=tmp_path / "l.db", jobs=1)
+    problem.write_text(checked + added)
+    assert [claim.outcome for claim in audit(tmp_path / "l.db", session, problem=problem).values()] == [expected]
+
+
+def test_a_proof_falls_with_the_axiom_that_its_lemma_used(tmp_path, session):
+    library, path = tmp_path / "l.p", tmp_path / "l.db"
+    library.write_text(text := "fof(a, axiom, p & q). fof(lemma, conjecture, p). fof(user, conjecture, p | r).")
+    assert lakatos.prove(library, ["lemma", "user: lemma"], ledger=path, jobs=1)[1].status == "proved"
+    assert audit(path, session, problem=library)["user"].stands is True
+    library.write_text(text.replace("p & q", "q"))
+    assert audit(path, session, problem=library)["user"].stands is False
+
+
+def test_a_proof_that_false_is_false_says_nothing_of_the_axioms(tmp_path, session):
+    library = Library(list(parse_statements("fof(a, axiom, p & ~p). fof(g, conjecture, $false).", "", {})))
+    proof = run_e(find_e(), library.problem([], 1, negated=True), 20).proof.text
+    with Ledger(tmp_path / "l.db") as ledger:
+        (shelf := Shelf(ledger, library)).store_library()
+        shelf.add(Goal(1, 1), [Evidence(Claim.FALSE, "e", "e", certificate={"premises": [], "proof": proof})])
+    claim = audit(tmp_path / "l.db", session)["g"]
+    assert claim.stands is None and "logic alone" in claim.why
 
 
 def test_tables_are_compared_with_the_file(tmp_path, session, monkeypatch):

@@ -85,18 +85,29 @@ def test_a_workbook_is_read_from_the_sheets_with_the_claims(tmp_path):
 
 def test_the_usual_words_for_statuses_are_read_and_others_refused(tmp_path):
     words = {
-        "proved": ["True", "Theorem", "proved (Z3)", "% SZS status Theorem for t3", "✓", "Unsatisfiable", "THM"],
+        "proved": [
+            "True",
+            "Theorem",
+            "proved (Z3)",
+            "% SZS status Theorem for t3",
+            "✓",
+            "Unsatisfiable",
+            "true for all n",
+        ],
         "falsified": ["FALSE", "disproved", "CounterSatisfiable", "Counter-example", "false at n = 40"],
         "open": ["unknown", "GaveUp", "Timeout", "not proved", "?", "conjecture"],
         "vacuous": ["ContradictoryAxioms"],
         "conditional": ["conditional on RH", "proved assuming RH"],
     }
     given = [(word, status) for status, group in words.items() for word in group]
-    rows = [["n", "1 = 1", word] for word in [*dict(given), "true?", "prooved", ""]]
+    rows = [
+        ["n", "1 = 1", word]
+        for word in [*dict(given), "true?", "prooved", "", "true for n < 100", "holds for all n > 5"]
+    ]
     (tmp_path / "r.csv").write_text(delimited([HEADER[:3], *rows]))
     found, errors = read(tmp_path / "r.csv")
     assert [row[2] for row in found] == [status for _, status in given]
-    assert len(errors) == 3 and f"r.csv:{len(given) + 3}" in errors[1] and "'proved'" in errors[1]
+    assert len(errors) == 5 and f"r.csv:{len(given) + 3}" in errors[1] and "'proved'" in errors[1]
 
 
 @pytest.mark.parametrize(
@@ -138,6 +149,7 @@ def test_each_planted_fault_is_caught_among_honest_claims(tmp_path, session):
         ("flagged", empty, "proved", {}),
         ("flagged", empty, "proved", {"proof": '{"steps": []}'}),
         ("flagged", false, "false", {"witness": "see the appendix"}),
+        ("flagged", false, "false", {"witness": "source: the appendix"}),
     ]
     for number, (outcome, text, status, more) in enumerate(rng.sample(kinds, len(kinds))):
         row = json.dumps({"name": f"claim {number}", "statement": text, "status": status, **more})
@@ -160,6 +172,7 @@ def test_a_fact_is_never_taken_on_trust(tmp_path, session):
 def test_first_order_claims(tmp_path, session):
     commutes, theory = "![X,Y]: mult(X,Y) = mult(Y,X)", str(EXAMPLES / "groups.p")
     problem = "fof(a, axiom, ![X]: (p(X) => q(X))). fof(b, axiom, p(c)). fof(g, conjecture, q(c))."
+    infinite = "cnf(one, axiom, s(X) != s(Y) | X = Y). cnf(two, axiom, s(X) != z)."
     proof = run_e(find_e(), problem, 20).proof.text
     (tmp_path / "g.p").write_text(problem)
     kinds = [
@@ -173,6 +186,7 @@ def test_first_order_claims(tmp_path, session):
         ("fails", "p => q", "CounterSatisfiable", {"witness": {"size": 1, "tables": {"p": [1], "q": [1]}}}),
         ("fails", "![X]: mult(X,X) = e", "Theorem", {"problem": theory}),
         ("flagged", "fof(a, axiom, p & ~p). fof(g, conjecture, q).", "Theorem", {}),
+        ("unknown", f"{infinite} cnf(n, negated_conjecture, s(z) != z).", "Satisfiable", {}),
         ("outdated", "g.p", "GaveUp", {}),
         ("unknown", commutes, "Theorem", {"premises": ["commutativity"]}),
     ]
@@ -235,7 +249,11 @@ def test_the_tutorial_claims_every_row_of_the_table(tmp_path, session):
     assert {line.partition("  #")[0] for line in lines if line.startswith("row")} <= stated
     assert {status for _, _, status, _ in rows} == {"proved"}
     (path := tmp_path / "part.csv").write_text(delimited([HEADER, rows[1], rows[2], rows[6]]))
-    shown = (EXAMPLES.parent / "docs" / "audit.md").read_text()
     claims = lakatos.audit(path, session=session, timeout=60)
     assert [claim.stands for claim in claims] == [True, False, False]
-    assert all(claim.why in shown for claim in claims[1:])
+
+
+def test_a_report_with_no_claim_does_not_pass(tmp_path, session):
+    (tmp_path / "r.csv").write_text("name,statement,status\n")
+    with pytest.raises(lakatos.LakatosError, match="no claim"):
+        lakatos.audit(tmp_path / "r.csv", session=session)

@@ -125,6 +125,12 @@ def test_a_skolem_function_cannot_see_the_variables_of_another():
     assert not checked(COPY, COPY + step("x", "![X,Y]: (g(Y) = X | f(X) != f(X))") + END).holds
 
 
+def test_a_step_that_tells_numerals_apart_is_not_called_wrong():
+    problem = "fof(n, axiom, 1 = 2).\n"
+    steps, entries = read_derivation(problem + step("end", "$false", "n")), list(parse_statements(problem, "", {}))
+    assert check_refutation(find_e(), steps, entries, 1).holds is None
+
+
 def test_the_styles_of_other_provers_are_confirmed():
     problem = "fof(a, axiom, (![X]: ?[Y]: r(X,Y)) | ![Z]: ?[W]: s(Z,W)).\nfof(n, axiom, ![Y]: (~r(c,Y) & ~s(c,Y))).\n"
     branching = step("x", "![X,Z]: (r(X,f(X)) | s(Z,g(Z)))", "a")

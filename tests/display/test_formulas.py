@@ -3,7 +3,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from support import BINDERS, random_formula, statement, term
+from support import BINDERS, random_formula, random_number, statement, term
 
 from lakatos.display.formulas import typeset
 from lakatos.domains.registry import builtin_world
@@ -56,6 +56,16 @@ def test_any_name_comes_back_as_it_was():
     for _ in range(300):
         name = "".join(rng.choices([*"\\^~<>|`[]&%$#_{}αλ-',\" aé1", "\\alpha", "</mi>"], k=rng.randint(1, 8)))
         assert outline(tree(mathml(rf"\textrm{{{escaped(name)}}} + 1"))) == f"{name}+1"
+
+
+def test_products_are_set_apart_as_they_would_be_in_place():
+    rng = random.Random(0)
+    for _ in range(200):
+        terms = [f"{random_number(rng, 1)}*{random_number(rng, 2)} {rng.choice('+-')}" for _ in range(4)]
+        read = statement(f"{BINDERS} {' '.join(terms)} n^2 {rng.choice(['<', '>=', '='])} {random_number(rng, 2)}")
+        alone, composed = mathml(latex(read.formula)), typeset(Entry("key", "name", read.text)).formula
+        assert outline(tree(composed)) == outline(tree(alone))
+        assert composed.count("<wbr>") >= alone.count("<wbr>") / 2
 
 
 def test_a_shared_shape_is_set_as_the_statement_alone_would_be():

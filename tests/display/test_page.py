@@ -15,8 +15,8 @@ from selenium.webdriver import Keys
 from support import statement
 
 import lakatos
-from lakatos.api import reporting_dossiers
 from lakatos.display.cards import anchor
+from lakatos.exports.report import dossiers
 from lakatos.kernel.evidence import Claim, Evidence
 from lakatos.ledger.entries import Entry
 
@@ -74,7 +74,7 @@ def large(tmp_path_factory):
     lines = [f"s{k}: forall n in Nat: n^2 + n < {k + 1}" for k in range(730)]
     lakatos.check("\n".join([*lines, "true_one: forall n in Nat: n + 1 > n"]), ledger=folder / "l.db", jobs=1)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(reporting_dossiers, "MOST_EVALUATED", 10)
+        patch.setattr(dossiers, "MOST_EVALUATED", 10)
         lakatos.report(folder / "page.html", ledger=folder / "l.db")
     return folder / "page.html"
 

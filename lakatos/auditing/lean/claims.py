@@ -93,6 +93,11 @@ def weighed(claim: Claim, declaration: Declaration, own: Audited, scan: Scan, se
         return as_it_is
     if proposition is None:
         return replace(as_it_is, found="different", outcome=Outcome.FAILS, why=f"{declaration.name} is not a theorem")
+    if claim.claimed == Status.FALSIFIED and not claim.row.statement.strip():
+        if own.found == Status.FALSIFIED:
+            return replace(as_it_is, outcome=Outcome.STANDS)
+        why = f"the row has no statement to tell what is said to be false; {declaration.name} states {text}"
+        return replace(as_it_is, outcome=Outcome.UNKNOWN, why=why)
     statement, found = _compared(claim.row, declaration, proposition, scan, settle)
     if not found.is_same:
         states = f"{declaration.name} states {'something else' if found.is_same is False else 'this'}: {text}"

@@ -9,6 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from lakatos.auditing.claims import Audited, Outcome, Row
 from lakatos.auditing.lean import theorems
@@ -19,7 +20,8 @@ from lakatos.auditing.lean.scans import Declaration, Scan
 from lakatos.auditing.lean.statements import NOTATION
 from lakatos.errors import InputError
 from lakatos.kernel.evidence import LEAN
-from lakatos.language.parser import suggestion
+from lakatos.kernel.status import Status
+from lakatos.language.vocabulary import suggestion
 from lakatos.lean.goals.vacuity import settled
 from lakatos.lean.process import LeanNotReady
 from lakatos.processes.workers import Pool
@@ -40,12 +42,27 @@ def audit_lean(
             audit.take(build, list(build.files))
     for place, claim in enumerate(claims):
         if found := audit.weighed[place]:
-            # A statement with `sorry` in one module may have its proof in another.
-            yield max(found, key=lambda pair: (pair[0], list(Outcome).index(pair[1].outcome)))[1]
+            yield _among_namesakes(claim, found)
         else:
             hint = suggestion(claim.declaration, audit.names)
             yield missing(claim, partial(settled, pool, options=audit.options), hint)
     yield from audit.others
+
+
+class _Meaning(NamedTuple):
+    """A declaration that a claim may mean."""
+
+    has_exact_name: bool
+    states: str
+    result: Audited
+
+
+def _among_namesakes(claim: Claim, meanings: Sequence[_Meaning]) -> Audited:
+    """A statement with `sorry` in one module may have its proof in another, but another statement's proof is none."""
+    meanings = [meaning for meaning in meanings if meaning.has_exact_name] or meanings
+    is_one_statement = (claim.row and claim.row.statement.strip()) or len({m.states for m in meanings}) == 1
+    choose = max if is_one_statement and claim.claimed != Status.OPEN else min
+    return choose((meaning.result for meaning in meanings), key=lambda result: result.outcome.rank)
 
 
 def _not_built(error: InputError) -> Audited:
@@ -60,8 +77,8 @@ class _Audit:
     pool: Pool
     options: Options
     scratch: Path
-    weighed: dict[int, list[tuple[bool, Audited]]] = field(default_factory=lambda: defaultdict(list))
-    """For each claim, its result for each declaration that it may mean, and whether that has exactly its name."""
+    weighed: dict[int, list[_Meaning]] = field(default_factory=lambda: defaultdict(list))
+    """By the place of the claim."""
     others: list[Audited] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
 
@@ -101,8 +118,10 @@ class _Audit:
         results = theorems.audited(scan, listed, faults, build.files, self.pool, self.options)
         settle = partial(settled, self.pool, options=self.options)
         for place, declaration in named:
-            result = weighed(self.claims[place], declaration, results[declaration], scan, settle)
-            self.weighed[place].append((declaration.name == self.claims[place].declaration, result))
+            claim = self.claims[place]
+            result = weighed(claim, declaration, results[declaration], scan, settle)
+            states = scan.reading(declaration)[1] if declaration.kind != "definition" else ""
+            self.weighed[place].append(_Meaning(declaration.name == claim.declaration, states, result))
         rest = sorted(results.keys() - claimed, key=lambda d: (modules.index(d.module), d.line or 0, d.place))
         self.others += [results[declaration] for declaration in rest]
         self.names += [declaration.name for declaration in declarations]

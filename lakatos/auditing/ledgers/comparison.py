@@ -42,7 +42,7 @@ def _marked(claim: Audited, before: Audited | None, change: str) -> Audited:
 
 
 def _noted(claim: Audited, outcome: Outcome, note: str) -> Audited:
-    worst = min(outcome, claim.outcome, key=list(Outcome).index)
+    worst = min(outcome, claim.outcome, key=lambda each: each.rank)
     return replace(claim, outcome=worst, why=note if claim.outcome is Outcome.STANDS else f"{note}; {claim.why}")
 
 

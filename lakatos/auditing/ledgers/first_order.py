@@ -12,14 +12,14 @@ from lakatos.auditing.tstp.checking import check_refutation
 from lakatos.kernel.evidence import EXACT, Claim, Evidence
 from lakatos.kernel.first_order import FiniteModel, is_countermodel
 from lakatos.language.tptp.derivations import read_derivation
-from lakatos.language.tptp.syntax import Annotated, negation
+from lakatos.language.tptp.syntax import negation
 from lakatos.ledger.entries import Entry
 from lakatos.ledger.store import Ledger
 from lakatos.processes.workers import Worker, WorkerFailed
-from lakatos.provers.first_order.eprover import find_e
+from lakatos.provers.first_order.eprover import find_e, run_e
 from lakatos.provers.first_order.library import Goal, Library
-from lakatos.provers.first_order.replay import replay
 from lakatos.provers.first_order.storage import Shelf, stored_goal, with_cuts
+from lakatos.provers.first_order.strategies import GUIDANCES, PLAIN, STRATEGIES, e_options
 
 
 class Identity(NamedTuple):
@@ -74,16 +74,16 @@ class Posed:
         return holds and evidence.claim is Claim.FALSE, "its countermodel is none"
 
     def _proof(self, evidence: Evidence, assumed: Collection[Identity], seconds: float) -> tuple[bool | None, str]:
-        (library, goal), problem = with_cuts(self.library, self.goal, evidence), list[Annotated]()
+        (library, goal), premises = with_cuts(self.library, self.goal, evidence), list[int]()
         for name in evidence.certificate["premises"]:
             if (at := library.positions.get(name, -1)) not in goal.permitted:
                 return False, f"its proof uses {name}, which is not among its premises"
             earlier = library.prefix_digests[: at + 1] if not library.is_asserted(at) else None
             if earlier and not any(other.text == library.texts[at] and other.theory in earlier for other in assumed):
                 return False, f"its proof uses the conjecture {name}, and does not say that it assumes it"
-            problem.append(library.entries[at]._replace(role="axiom"))
+            premises.append(at)
         statement = library.entries[goal.position]._replace(role="conjecture")
-        problem += {
+        problem = [library.entries[at]._replace(role="axiom") for at in premises] + {
             Claim.TRUE: [statement],
             Claim.FALSE: [statement._replace(formula=negation(statement.formula))],
             Claim.NO_CASE: [],
@@ -92,6 +92,20 @@ class Posed:
             return None, "E is not installed; `lakatos setup` installs it"
         steps = read_derivation(evidence.certificate["proof"])
         checked = check_refutation(program, steps, problem, seconds / 2, time.monotonic() + seconds)
-        if checked.holds is None and replay(self.library, self.goal, evidence, seconds):
+        if checked.holds is False:
+            return False, f"its proof is wrong: {checked.why}"
+        is_by_logic = evidence.claim is Claim.FALSE and set(checked.used) <= {statement.name}
+        if is_by_logic and any(map(library.is_asserted, range(goal.theory_size))):
+            return None, "logic alone denies it, which leaves open whether its axioms contradict each other"
+        if checked.holds:
             return True, ""
-        return checked.holds, f"its proof is wrong: {checked.why}" if checked.holds is False else checked.why
+        target = None if evidence.claim is Claim.NO_CASE else goal.position
+        text = library.problem(premises, target, negated=evidence.claim is Claim.FALSE)
+        return _is_found_again(program, text, evidence.certificate["options"], seconds) or None, checked.why
+
+
+def _is_found_again(program: str, problem: str, options: list[str], seconds: float) -> bool:
+    # A ledger may come from anyone, and E has options that write files, so only options of our own are run.
+    ours = [e_options(strategy, guidance) for strategy in STRATEGIES for guidance in GUIDANCES]
+    tries = (e_options(PLAIN), options if options in ours else e_options("goal"))
+    return any(run_e(program, problem, seconds / 2, chosen).proof for chosen in tries)

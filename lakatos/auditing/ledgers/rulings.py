@@ -11,6 +11,7 @@ from lakatos.auditing.facts import Clash
 from lakatos.auditing.ledgers.assistants import replay_assistants
 from lakatos.auditing.ledgers.assumptions import attack_assumptions
 from lakatos.auditing.ledgers.contents import Contents, Item
+from lakatos.auditing.ledgers.index import with_index_checked
 from lakatos.auditing.ledgers.replaying import Results, replay_all
 from lakatos.auditing.ledgers.theories import Theories
 from lakatos.auditing.weighing import Ruling, audited, contradictions, finding, gravest, weigh
@@ -23,12 +24,13 @@ from lakatos.ledger.store import Ledger
 
 def audit_ledger(path: Path, problem: Path | None, bench: Bench) -> list[Audited]:
     with Ledger(path, read_only=True) as ledger, scratch_ledger() as confirmed:
-        contents = Contents(ledger, bench.world)
+        before, contents = set(ledger.summary.listed()), Contents(ledger, bench.world)
+        index = [row for row in ledger.summary.listed() if row in before]  # Another command may be writing.
         results = replay_all(contents, bench, confirmed)
         _settle_the_doubted(contents, bench, confirmed, results)
         replay_assistants(contents, bench, confirmed, results)
         clashes = attack_assumptions(contents, bench, confirmed)
-        return list(_Court(contents, confirmed, results, clashes, problem).all())
+        return with_index_checked(list(_Court(contents, confirmed, results, clashes, problem).all()), index)
 
 
 def _settle_the_doubted(contents: Contents, bench: Bench, confirmed: Ledger, results: Results) -> None:

@@ -7,20 +7,22 @@ from pathlib import Path
 
 from lakatos.auditing.claims import Outcome
 from lakatos.auditing.ledgers.contents import Item
+from lakatos.auditing.ledgers.first_order import Posed
 from lakatos.auditing.weighing import Ruling
 from lakatos.kernel.status import Status
+from lakatos.language.tptp.printer import show_formula
 from lakatos.language.tptp.reader import read_tptp
 from lakatos.ledger.entries import Record
-from lakatos.provers.first_order.library import Library
+from lakatos.provers.first_order.library import Library, denial_of
 
 
 class Theories:
     def __init__(self, settled: Sequence[tuple[Item, Record]], problem: Path | None):
         self.problem, self.file = problem, Library(read_tptp(problem) if problem else [])
-        self.settled: dict[tuple[str, str], tuple[Item, Record]] = {
-            item.posed.identity: (item, record) for item, record in settled if item.posed
-        }
-        self._is_clean: dict[str, bool] = {}
+        self._by_identity: dict[tuple[str, str], Record] = {i.posed.identity: r for i, r in settled if i.posed}
+        self._by_key = {item.entry.key: (item.posed, record) for item, record in settled if item.posed}
+        denied = [entry for entry in self.file.entries if entry.role == "negated_conjecture"]
+        self._denial = show_formula(denial_of(denied)) if denied else None
 
     def _is_about_file(self, library: Library) -> bool:
         return not self.file.positions.keys().isdisjoint(library.names)
@@ -32,32 +34,50 @@ class Theories:
     def rulings(self, item: Item, record: Record) -> Iterator[Ruling]:
         if item.posed is None or record.status is Status.OPEN:
             return
-        library, file, is_compared = item.posed.library, self.file, self._is_about_file(item.posed.library)
-        place = file.positions.get(item.entry.name, len(file.names))
-        if place < len(file.names) and file.texts[place] != item.entry.text:
-            yield Ruling(Outcome.FAILS, f"{self.problem} states it otherwise: {file.texts[place]}")
-        # A theorem may use what precedes it, and a conjecture any axiom.
-        limit = place if place < len(file.names) and file.is_asserted(place) else len(file.names)
-        for name in record.extra["premises"]:
-            if (at := library.positions.get(name)) is None or not library.is_asserted(at):
-                continue
-            # A library's theorem is a premise whether or not it is proved.
-            own = self.settled.get((library.texts[at], library.prefix_digests[at]))
-            there = file.positions.get(name, limit)
-            if own and own[1].status is Status.FALSIFIED:
-                yield Ruling(Outcome.FAILS, f"its proof rests on {name}, which has been falsified")
-            elif there < limit and file.is_asserted(there) and file.texts[there] == library.texts[at]:
-                continue
-            elif is_compared and not (own and self._follows_from_file(*own)):
-                yield Ruling(Outcome.FAILS, f"its proof uses {name}, which {self.problem} does not give it")
+        file, is_compared = self.file, self._is_about_file(item.posed.library)
+        place = limit = len(file.names)
+        if item.entry.name in file.positions:
+            place = file.positions[item.entry.name]
+            is_denial = file.entries[place].role == "negated_conjecture" and item.entry.text == self._denial
+            if file.texts[place] != item.entry.text and not is_denial:
+                yield Ruling(Outcome.FAILS, f"{self.problem} states it otherwise: {file.texts[place]}")
+            # A theorem may use what precedes it, and a conjecture any axiom.
+            limit = place if file.is_asserted(place) else limit
+        yield from self._foreign_premises(item.entry.key, limit if is_compared else None)
         if is_compared and "countermodel" in record.verdict.basis[0].certificate:
-            kept = {library.texts[at] for at in range(item.posed.goal.theory_size) if library.is_asserted(at)}
-            if left := [file.names[at] for at in range(place) if file.is_asserted(at) and file.texts[at] not in kept]:
-                yield Ruling(Outcome.UNKNOWN, f"its countermodel was found without {left[0]} of {self.problem}")
+            yield from self._missing_axioms(item.posed, place, limit)
 
-    def _follows_from_file(self, item: Item, record: Record) -> bool:
-        """For a law that was discovered, and then used as a lemma."""
-        if (key := item.entry.key) not in self._is_clean:
-            is_proved = item.posed and record.status is Status.PROVED and self._is_about_file(item.posed.library)
-            self._is_clean[key] = bool(is_proved) and not any(self.rulings(item, record))
-        return self._is_clean[key]
+    def _foreign_premises(self, start: str, limit: int | None) -> Iterator[Ruling]:
+        """Of the proof, and of the proofs of its lemmas. It may use the file's first `limit` formulas."""
+        file, keys = self.file, [start]
+        for key in keys:
+            posed, record = self._by_key[key]
+            library, lemmas = posed.library, [used for evidence in record.verdict.basis for used in evidence.assumes]
+            for name in record.extra["premises"]:
+                if (at := library.positions.get(name)) is None or not library.is_asserted(at):
+                    continue
+                # A library's theorem is a premise whether or not it is proved.
+                own = self._by_identity.get((library.texts[at], library.prefix_digests[at]))
+                there = file.positions.get(name, len(file.names))
+                if own and own.status is Status.FALSIFIED:
+                    yield Ruling(Outcome.FAILS, f"its proof rests on {name}, which has been falsified")
+                elif limit is None or (
+                    there < limit and file.is_asserted(there) and file.texts[there] == library.texts[at]
+                ):
+                    continue
+                elif own and own.status is Status.PROVED:  # A law that was discovered, and then used.
+                    lemmas.append(own.entry.key)
+                else:
+                    yield Ruling(Outcome.FAILS, f"its proof uses {name}, which {self.problem} does not give it")
+            keys += [lemma for lemma in dict.fromkeys(lemmas) if lemma in self._by_key and lemma not in keys]
+
+    def _missing_axioms(self, posed: Posed, place: int, limit: int) -> Iterator[Ruling]:
+        """What follows a conjecture in a library is no part of its theory, but the ledger must know of it."""
+        file, library = self.file, posed.library
+        asserted = list(filter(library.is_asserted, range(len(library.names))))
+        known = {library.texts[at] for at in asserted}
+        satisfied = {library.texts[at] for at in asserted if at < posed.goal.theory_size}
+        for at in filter(file.is_asserted, range(limit)):
+            if file.texts[at] not in (satisfied if at < place else known):
+                yield Ruling(Outcome.UNKNOWN, f"its countermodel was found without {file.names[at]} of {self.problem}")
+                return

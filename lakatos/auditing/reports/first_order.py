@@ -63,7 +63,7 @@ class Reader:
             axioms = [entry for entry in self._formulas(row.problem, folder, {}) if entry.role in ASSERTED_ROLES]
         if ANNOTATED.search(text):
             own = self._formulas(text, folder, dict(symbols))
-            if len(own) > 1 or row.is_about_models:
+            if len(own) != 1 or row.is_about_models:
                 names = {entry.name for entry in own}
                 return _whole(row, [*(entry for entry in axioms if entry.name not in names), *own])
             goal = own[0]._replace(formula=negation(own[0].formula)) if own[0].role == "negated_conjecture" else own[0]
@@ -167,6 +167,8 @@ def _settled(group: Sequence[tuple[Question, str]], bench: Bench) -> Iterator[tu
             row, ruling = question.row, weigh(question.row.claimed, record)
             if row.is_about_models and record.status is Status.VACUOUS and row.claimed is Status.PROVED:
                 ruling = Ruling(Outcome.STANDS, "its formulas contradict each other")
+            if row.is_about_models and record.status is Status.FALSIFIED and EXACT not in record.checked_by:
+                ruling = Ruling(Outcome.UNKNOWN, "neither a model nor a contradiction was found")
             if flaw:
                 ruling = Ruling(Outcome.FAILS, f"{flaw}; by the audit's own search, {finding(record)}")
             elif not question.axioms and not question.problem and record.status is Status.FALSIFIED:

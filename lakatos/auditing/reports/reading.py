@@ -15,7 +15,7 @@ from lakatos.auditing.reports import words
 from lakatos.domains.tables import grids
 from lakatos.errors import InputError
 from lakatos.files import MAX_FILE_BYTES, read_text
-from lakatos.language.parser import suggestion
+from lakatos.language.vocabulary import suggestion
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 OnError = Callable[[InputError], None]

@@ -31,6 +31,9 @@ def read_witness(written: Any, statement: Statement) -> dict[str, Any] | None:
     names = [variable.name for variable in variables]
     if isinstance(given, str):
         given = _from_text(given, variables)
+        is_foreign = isinstance(given, dict) and given.keys().isdisjoint(names)
+        if is_foreign and not any(_is_value(statement, variables[0], value) for value in given.values()):
+            return None  # Such as `see: the appendix`.
     if not isinstance(given, dict):
         is_one = len(names) == 1 and not (isinstance(given, list) and len(given) == 1)
         values = [given] if is_one or not isinstance(given, list) else given

@@ -40,17 +40,21 @@ _COLUMNS = {
 """Each field's headings, the likeliest first."""
 _REMARK = re.compile(r"\(.*|\[.*|\s(?:for|by|at|in|with|on|using)\s.*|\s[-–—]\s.*", re.S)
 _CONDITIONAL = re.compile(r"(?:prove[dn]|true|holds|theorem)\W+(?:assuming|if|under|conditional)")
+_RESTRICTED = re.compile(r"\s(?:for|at)\s(?!(?:all|every|any)(?:\s\w+)?\W*$)")
 _SZS = re.compile(r"^\W*szs\s+status\b")
 _MARKS = "✓✔✅✗✘❌?❓"
 
 
 def status_word(cell: str) -> str:
     """`Proved (Z3)` and `% SZS status Theorem for t3` give `proved` and `theorem`."""
-    whole = _SZS.sub("", normalize("NFKC", cell).casefold()).strip()
+    whole, is_szs = _SZS.subn("", normalize("NFKC", cell).casefold())
+    whole = whole.strip()
     if _CONDITIONAL.match(whole):
         return Status.CONDITIONAL
     text = _REMARK.sub("", whole)
     word, marks = "".join(filter(str.isalnum, text)), [mark for mark in text if mark in _MARKS]
+    if STATUSES.get(word) is Status.PROVED and not is_szs and _RESTRICTED.match(whole, len(text)):
+        return whole  # `true for n < 100` claims less than its statement says.
     # A doubt is kept, so that `true?` is asked about rather than read as a claim.
     return word + "?" * ("?" in marks and STATUSES.get(word) is not Status.OPEN) if word else "".join(marks[:1])
 

@@ -228,6 +228,12 @@ def _follows(program: str, seconds: float, deadline: float, duty: _Duty) -> bool
                 return False
             continue
         run = run_e(program, text, allowed, e_options(strategy))
-        if run.proof or run.status in SATURATED:
+        if run.proof or (run.status in SATURATED and not _may_tell_numerals_apart(duty)):
             return run.proof is not None
     return None
+
+
+def _may_tell_numerals_apart(duty: _Duty) -> bool:
+    """TPTP lets a prover do so, and E, as we run it, does not."""
+    symbols = {symbol for formula in (*duty.premises, duty.conclusion) for symbol in signature(formula)}
+    return sum(map(denotes_itself, symbols)) > 1

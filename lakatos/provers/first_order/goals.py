@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lakatos.errors import InputError
 from lakatos.files import read_text
-from lakatos.language.parser import suggestion
+from lakatos.language.vocabulary import suggestion
 from lakatos.provers.first_order.library import Goal, Library
 
 _WORD = re.compile(r"""'((?:[^'\\]|\\.)+)'|"([^"]+)"|[#%].*|:|[^\s,;:#%]+""")

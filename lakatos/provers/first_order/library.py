@@ -9,7 +9,7 @@ from lakatos.errors import InputError
 from lakatos.language.normal_form import digest
 from lakatos.language.tptp.parser import ASSERTED_ROLES
 from lakatos.language.tptp.printer import quote, show_formula
-from lakatos.language.tptp.syntax import FALSE, Annotated, Symbol, joined, negation, signature
+from lakatos.language.tptp.syntax import FALSE, Annotated, Formula, Symbol, joined, negation, signature
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,10 @@ class Library:
         return list(accumulate(lines, lambda before, line: digest(f"{before} {line}"), initial="tptp"))
 
 
+def denial_of(negated_conjectures: Iterable[Annotated]) -> Formula:
+    return negation(joined("&", tuple(entry.formula for entry in negated_conjectures)))
+
+
 def as_problem(entries: Sequence[Annotated], name: str) -> tuple[Library, list[Goal]]:
     """A TPTP problem: each conjecture is a goal over all the axioms, wherever they stand in the file.
 
@@ -76,8 +80,7 @@ def as_problem(entries: Sequence[Annotated], name: str) -> tuple[Library, list[G
         if goals:
             message = "a problem has conjectures or negated conjectures, but not both"
             raise InputError(message, denied[0].file, denied[0].line, 1)
-        denial = negation(joined("&", tuple(entry.formula for entry in denied)))
-        goals = [denied[0]._replace(role="conjecture", formula=denial)]
+        goals = [denied[0]._replace(role="conjecture", formula=denial_of(denied))]
     if not goals:
         while any(entry.name == name for entry in axioms):
             name += "_"

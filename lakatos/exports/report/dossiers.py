@@ -9,9 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from lakatos.api.reading import explanations
-from lakatos.api.reporting_plots import has_sides, tightness_plot
 from lakatos.display.cards import Dossier, object_figure
+from lakatos.display.explanation import explanations
 from lakatos.display.formulas import Typeset, typeset
 from lakatos.display.markup import note
 from lakatos.display.replay import replay_command, was_hunted
@@ -19,6 +18,7 @@ from lakatos.domains.graphs.graph import Graph
 from lakatos.domains.loading import load_world
 from lakatos.domains.registry import World, builtin_world, world_from
 from lakatos.errors import InputError
+from lakatos.exports.report.plots import has_sides, tightness_plot
 from lakatos.extremal import drawing
 from lakatos.kernel.evidence import LEAN
 from lakatos.language.reader import read_statement

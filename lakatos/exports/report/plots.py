@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
 import numpy as np
 
+from lakatos.arithmetic import reals
 from lakatos.arithmetic.limits import Undecided, Undefined, citations, within
 from lakatos.display.charts import Series, chart
-from lakatos.display.markup import plural
-from lakatos.generators.sample import Sample
-from lakatos.generators.wording import op_of
+from lakatos.display.terminal import plural
+from lakatos.kernel.evaluation import evaluate
 from lakatos.kernel.obligations import read_point, world_of
 from lakatos.kernel.status import Status
 from lakatos.language import operators as ops
 from lakatos.language.statements import Statement
+from lakatos.language.terms import App, Term
 from lakatos.ledger.entries import Record
 from lakatos.verifiers.numeric import sampling
 from lakatos.verifiers.numeric.guards import Plan, plans
@@ -29,7 +31,7 @@ _SECONDS, _BITS = 3, 2**14
 
 def has_sides(statement: Statement) -> bool:
     conclusion = statement.goal.conclusion
-    return bool(conclusion.free) and op_of(conclusion) in ("<", "<=", ">", ">=")
+    return isinstance(conclusion, App) and bool(conclusion.free) and conclusion.op in ("<", "<=", ">", ">=")
 
 
 def tightness_plot(record: Record, statement: Statement) -> str:
@@ -60,17 +62,19 @@ def _cases(statement: Statement) -> tuple[Frame, Array]:
     return max(found, key=lambda pair: len(pair[1]))
 
 
-def _at_witness(record: Record, statement: Statement) -> Frame | None:
+def _at_witness(record: Record, statement: Statement, terms: Sequence[Term]) -> list[float] | None:
+    """By the kernel, for a counterexample may lie where the array functions cannot reach."""
     if record.witness:
         with suppress(Undecided, Undefined, OverflowError), citations():
-            found = Sample.exactly([read_point(statement, record.witness)], statement.goal.conclusion.parts)
-            if all(abs(column[0]) < _LARGEST for term, column in found.known.items() if term.sort.is_number):
-                return found
+            point = read_point(statement, record.witness)
+            values = [reals.approximate(evaluate(term, dict(point))) for term in terms]
+            return values if all(abs(value) < _LARGEST for value in values) else None
     return None
 
 
 def _plot(record: Record, statement: Statement, frame: Frame, rows: Array) -> str:
     goal = statement.goal
+    assert isinstance(goal.conclusion, App)
     (left, right), first = goal.conclusion.parts, goal.variables[0]
     is_on_a_line = len(goal.variables) == 1 and first.sort.is_number
     terms = (left, right, first if is_on_a_line else right)
@@ -79,18 +83,18 @@ def _plot(record: Record, statement: Statement, frame: Frame, rows: Array) -> st
     caption = f"In floating point, in {plural(len(rows), 'case')}; equal in {int(is_equal.sum()) or 'none'}."
     # Floats never falsify: they only show where a statement that is known to be false seems to fail.
     is_broken = (frame(goal.conclusion)[rows] == FALSE) & (record.status in (Status.FALSIFIED, Status.CONFLICT))
-    if witness := _at_witness(record, statement):
-        columns = np.hstack([columns, [witness(term) for term in terms]])
+    if values := _at_witness(record, statement, terms):
+        columns = np.column_stack([columns, values])
         is_equal, is_broken = np.append(is_equal, False), np.append(is_broken, True)
     lefts, rights, xs = columns
     has_room, across, up = ~is_equal & ~is_broken, str(terms[2]), str(left)
     is_diagonal = not is_on_a_line and bool(left.free and right.free)
-    slack = (rights - lefts) * (1 if op_of(goal.conclusion).startswith("<") else -1)
+    slack = (rights - lefts) * (1 if goal.conclusion.op.startswith("<") else -1)
     if not (is_on_a_line or is_diagonal):
         xs, across = np.argsort(np.argsort(slack)) + 1.0, "cases, the tightest first"
 
     def series(label: str, style: str, values: Array, chosen: Array | slice = slice(None)) -> Series:
-        return Series(label, style, sorted(set(zip(xs[chosen].tolist(), values[chosen].tolist()))))
+        return Series(label, style, np.column_stack([xs[chosen], values[chosen]]))
 
     if is_diagonal:
         ys, shown = lefts, [series("with room", "first", lefts, has_room)]
