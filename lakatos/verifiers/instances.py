@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
 from lakatos.kernel.classical import fits
+from lakatos.language.operators import is_comparison
 from lakatos.language.sorts import Sort
 from lakatos.language.statements import Goal
 from lakatos.language.terms import App, Bind, Symbol, Term, Var, subterms
@@ -78,3 +79,12 @@ def bindings(fact: Goal, calls: Sequence[App], owner: Symbol | None, loose: Sequ
     covers: list[list[App]] = [*_triggers(fact, owner), []]
     found = itertools.chain.from_iterable(itertools.islice(matched(cover, {}), MAX_INSTANCES) for cover in covers)
     return list({tuple(binding[v] for v in fact.variables): binding for binding in found}.values())
+
+
+def occurrences(fact: Goal, formulas: Sequence[Term]) -> list[Binding]:
+    """Values at which a side of the fact's conclusion is, as it is written, a term of the formulas."""
+    free = frozenset().union(*(formula.free for formula in formulas))
+    sides = fact.conclusion.parts if is_comparison(fact.conclusion) else ()
+    patterns = [side for side in sides if side.parts and side.free == {*fact.variables}]
+    found = (match(pattern, part, {}) for pattern in patterns for part in subterms(*formulas) if part.free <= free)
+    return list(itertools.islice(filter(None, found), MAX_INSTANCES))

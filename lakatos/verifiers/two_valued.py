@@ -22,7 +22,7 @@ from lakatos.language.definedness import defined, is_opaque
 from lakatos.language.sorts import BOOL
 from lakatos.language.statements import Goal
 from lakatos.language.terms import App, Bind, Term, Var, subterms
-from lakatos.verifiers.instances import bindings, ground_calls, is_call
+from lakatos.verifiers.instances import bindings, ground_calls, is_call, occurrences
 from lakatos.verifiers.stage import Lemma
 
 _UNFOLDINGS = 2
@@ -104,7 +104,9 @@ def _lemma_instances(lemmas: Sequence[Lemma], formulas: list[Term]) -> Iterator[
     loose = list(dict.fromkeys([*free, *(arg for call in calls for arg in call.parts)]))
     for lemma in lemmas:
         fact = lemma.statement.goal
-        yield from (Premise(instance(fact, b), lemma) for b in bindings(fact, calls, None, loose))
+        # A lemma that calls no function has no trigger, and a nonlinear problem drowns in guessed instances.
+        found = [] if ground_calls([fact.body]) else occurrences(fact, formulas)
+        yield from (Premise(instance(fact, b), lemma) for b in found or bindings(fact, calls, None, loose))
 
 
 def _fact_instances(calls: Sequence[App], most_variables: int) -> Iterator[Premise]:

@@ -6,7 +6,7 @@ from lakatos.arithmetic.limits import within
 from lakatos.kernel.obligations import refutes
 from lakatos.verifiers import z3_stage
 from lakatos.verifiers.numeric import search
-from lakatos.verifiers.stage import Problem
+from lakatos.verifiers.stage import Lemma, Problem
 
 
 @pytest.fixture(scope="module")
@@ -134,3 +134,12 @@ def test_a_proof_cites_only_what_it_needs():
     found = statement(ore)
     with within(60):
         assert z3_stage.STAGE.run(Problem(found.goal, found)).cites == ("ore",)
+
+
+def test_a_polynomial_lemma_is_used_where_its_side_occurs():
+    cyclic = "{0} > 0 and {1} > 0 and {2} > 0 and {3} > 0 -> {0}/({1} + {2}) + {1}/({2} + {3}) + {2}/({3} + {0})"
+    cyclic += " + {3}/({0} + {1})"
+    lemma = Lemma("key", "shapiro", statement(f"forall a, b, c, d in Real: {cyclic.format(*'abcd')} >= 2"))
+    found = statement(f"forall w, x, y, z in Real, n in Nat: {cyclic.format(*'zxyw')} < n -> n > 2")
+    with within(60):
+        assert z3_stage.STAGE.run(Problem(found.goal, found, lemmas=[lemma])).assumes == ("key",)

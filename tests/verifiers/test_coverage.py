@@ -54,3 +54,7 @@ def test_coverage_ends_at_the_first_point_that_cannot_be_decided():
     with pytest.raises(OutOfTime), within(1):
         search.thorough()
     assert 0 < search.covered <= 700
+
+
+def test_no_range_is_claimed_where_floats_skip_integers():
+    assert "every" not in coverage.note(axes_of([(10**20, math.inf)]), 1000, 1000)

@@ -15,7 +15,8 @@ _RANGE = re.compile(r" in (-?\d+)\.\.(-?\d+)")
 def note(axes: Sequence[Axis], tested: int, covered: int) -> str:
     """The `covered` simplest points are among those tested."""
     words = f"no counterexample in {tested:,} cases"
-    if covered and axes and all(axis.variable.sort.is_whole for axis in axes):
+    # Far from zero, floats pass over most integers.
+    if covered and axes and all(a.variable.sort.is_whole and a.low < 2**52 and a.high > -(2**52) for a in axes):
         return f"{words}, among them every {extent(axes, covered)}"
     if len(axes) == 1 and (domain := axes[0].domain) and (objects := domain.extent(covered)):
         return f"{words}, from {objects}" if domain.size else f"{words}, among them {objects}"
