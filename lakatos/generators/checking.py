@@ -12,6 +12,7 @@ from lakatos.display.progress import Progress
 from lakatos.generators.space import Space
 from lakatos.generators.trials import Failure
 from lakatos.kernel.evidence import Claim, Evidence
+from lakatos.kernel.status import Status
 from lakatos.language.statements import Statement
 from lakatos.ledger.entries import Entry, Record, refutation
 from lakatos.ledger.records import records_of
@@ -72,3 +73,8 @@ def settled(
     for _ in session.progress.advancing(filter(None, chain.settle(statement for statement, _ in worded))):
         pass
     return records_of(session.ledger, entries)
+
+
+def was_not_reached(record: Record) -> bool:
+    """Whether the time ran out before any prover saw it."""
+    return record.status is Status.OPEN and {line.partition(":")[0] for line in record.tried} - {"numeric"} == {"chain"}

@@ -44,6 +44,14 @@ def _classes(space: Space) -> dict[str, Term]:
     return {str(formula): formula for formula in space.properties} | (diagonal if rest else {})
 
 
+def _are_firsts(space: Space, data: Sample) -> Array:
+    """Numbers that are drawn at random repeat, and a point is one case however often it comes."""
+    if not all(variable.sort.is_number for variable in space.variables):
+        return np.ones(data.size, dtype=bool)
+    firsts = np.unique(np.column_stack([data(v) for v in space.variables]), axis=0, return_index=True)[1]
+    return np.isin(np.arange(data.size), firsts)
+
+
 def tightness(space: Space, data: Sample, candidate: Candidate) -> str:
     """Completes the words "it is tight". A strict inequality between integers is tight where the sides differ by 1."""
     conclusion, op = candidate.conclusion, op_of(candidate.conclusion)
@@ -51,7 +59,7 @@ def tightness(space: Space, data: Sample, candidate: Candidate) -> str:
         return ""
     lesser, greater = (np.abs(data(side)) for side in conclusion.parts)
     gap = data.gap(conclusion) - (op in ("<", ">"))
-    cases = data.where(*candidate.hypotheses) & np.isfinite(gap)
+    cases = data.where(*candidate.hypotheses) & np.isfinite(gap) & _are_firsts(space, data)
     # Past the sieve's limit, values are estimates and floats are coarse: a tie there means nothing.
     cases &= np.all([np.abs(data(v)) < 2**22 for v in space.variables if v.sort.is_number] or [cases], axis=0)
     tight = cases & (gap == 0)

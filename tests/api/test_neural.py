@@ -1,22 +1,28 @@
 import json
+import math
 import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from first_order_cases import recheck
 
 import lakatos
 from lakatos import InputError, LakatosError, Session
-from lakatos.generators.neural import tptp
+from lakatos.generators.discovery.request import Request
+from lakatos.generators.neural import statements, tptp
 from lakatos.generators.neural.advice import advised
 from lakatos.generators.neural.authors import Mutator
+from lakatos.generators.neural.chain_judge import ChainJudge
 from lakatos.generators.neural.corpus import Corpus
 from lakatos.generators.neural.loop import Loop
 from lakatos.generators.neural.model import Model
+from lakatos.generators.neural.novelty import Known, Labeller
 from lakatos.generators.neural.sources import Sources
 from lakatos.generators.neural.theory import TheoryJudge
+from lakatos.language.reader import read_statement
 from lakatos.language.tptp.parser import parse_formula, parse_statements
 from lakatos.language.tptp.printer import show_formula
 from lakatos.ledger.records import records_of
@@ -190,6 +196,17 @@ def test_a_model_conjectures_in_our_own_language(tmp_path):
     found = lakatos.discover("integers", model=tmp_path / "model", candidates=6, budget=150, ledger=None, jobs=1)
     proved = [record for record in found if record.status == "proved"]
     assert proved and not {record.statement for record in found} & set(lines)
+
+
+def test_a_sample_that_no_prover_saw_is_no_survivor(monkeypatch):
+    with Session(None, jobs=1) as session:
+        judge = ChainJudge(session, Request("integers"))
+        laws = [statements.law_of(read_statement("forall n in Nat: n <= 4", judge.world).goal)]
+        labeller = Labeller((), (), Known())
+        with monkeypatch.context() as late:
+            late.setattr("lakatos.generators.neural.chain_judge.time", SimpleNamespace(monotonic=lambda: 0))
+            assert not list(judge.settled(laws, labeller, time.monotonic() - 1))
+        assert [record.status for _, record in judge.settled(laws, labeller, math.inf)] == ["falsified"]
 
 
 def test_predicted_premises_come_before_the_goal(model):

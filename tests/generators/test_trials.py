@@ -6,6 +6,7 @@ from lakatos.domains.registry import builtin_world
 from lakatos.generators.refinement import Refinement
 from lakatos.generators.sample import Sample
 from lakatos.generators.space import Candidate, Generator, Space
+from lakatos.generators.tightness import tightness
 from lakatos.generators.trials import Trials
 from lakatos.language.parser import parse_term
 from lakatos.language.sorts import NAT
@@ -60,6 +61,11 @@ def test_climbing_refutes_what_the_tables_let_through():
         refinement.generate(0)
         refinement.refute(is_last=True)
         assert len(refinement.chosen) == survivors
+
+
+def test_a_point_that_was_drawn_twice_is_one_case():
+    space, data = loop(None, points([12])).space, points([1, 2, 2, 2, 2, 3, 3])
+    assert tightness(space, data, Candidate((), read("divisor_count(n) <= n"))) == "at n = 1, 2"
 
 
 def test_of_two_bounds_the_weaker_is_dropped():

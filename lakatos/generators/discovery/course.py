@@ -12,7 +12,7 @@ from lakatos.arithmetic.limits import within
 from lakatos.display.terminal import Tally
 from lakatos.errors import LakatosError
 from lakatos.generators.catalogue import generators_for
-from lakatos.generators.checking import Bench, falsified, settled
+from lakatos.generators.checking import Bench, falsified, settled, was_not_reached
 from lakatos.generators.discovery.request import Request
 from lakatos.generators.discovery.results import Discovery, ranked
 from lakatos.generators.discovery.spaces import spaces_of
@@ -85,10 +85,6 @@ def _finalists(loops: Sequence[Refinement], most: int | None) -> list[tuple[Stat
     return list(found.values())[:most]
 
 
-def _was_not_reached(record: Record) -> bool:
-    return record.status is Status.OPEN and {line.partition(":")[0] for line in record.tried} - {"numeric"} == {"chain"}
-
-
 def _discovery(loops: Sequence[Refinement], refuted: Sequence[Record], records: Sequence[Record]) -> Discovery:
     dropped = sum((loop.discarded for loop in loops), Counter[str]())
     dropped["false on the data"] += sum(len(loop.refuted) for loop in loops) - len(refuted)
@@ -101,7 +97,7 @@ def _discovery(loops: Sequence[Refinement], refuted: Sequence[Record], records: 
         notes.append("No pattern in the data is stronger than those that shuffled columns would show.")
     if any(loop.is_cut_short or loop.trials.is_cut_short for loop in loops):
         notes.append("The budget cut the search short, so a longer run may find other statements.")
-    if untried := sum(map(_was_not_reached, survivors)):
+    if untried := sum(map(was_not_reached, survivors)):
         notes.append(f"The provers had no time for {untried} of the open statements, which may be known or easy.")
     generated = dropped.total() + len(refuted) + len(records)
     return Discovery(ranked(survivors), generated, Tally([*refuted, *records]), dict(dropped.most_common()), notes)

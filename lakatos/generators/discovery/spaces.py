@@ -39,6 +39,8 @@ def _world_and_kind(request: Request) -> tuple[World, str]:
         if not added:
             raise LakatosError(f"{subject} declares no domain; name a subject, and give the file with --plugin")
         return world, added[-1]
+    if Path(subject).suffix in (".conj", ".lean"):
+        raise LakatosError(f"{subject} holds statements, which `lakatos check` takes; --near explores around one")
     if subject not in (*NUMBER_SUBJECTS, *_SORTS) and Path(subject).exists():
         kind = subject_kind(Path(subject))
         world = load_world(**{kind: subject}, plugins=plugins, decimal=request.decimal)
@@ -73,6 +75,8 @@ def _object_space(world: World, sort: str, request: Request) -> Space:
     targets = _terms(world, variable, request.target) if request.target else []
     if request.target and not targets:
         raise LakatosError(f"'{request.target}' is text with too many different values to be a target")
+    if request.names and not request.near and len({*terms, *targets}) < 2:
+        raise LakatosError("a statement relates two things or more; add another to --using")
     if sort == "SimpleGroup" and not targets and not request.names:
         return replace(objects.space(world, variable, terms, targets=terms[:1]), quota=10)
     if len(terms) > _MOST_COLUMNS:
@@ -86,7 +90,7 @@ def _number_spaces(world: World, kind: str, request: Request, seed: int) -> list
         names = [*dict.fromkeys((*filter(None, [request.target]), *(request.names or integers.FUNCTIONS)))]
         known = [name for name in world.symbols if integers.is_arithmetic(world, name)]
         for name in (name for name in names if name not in known):
-            raise LakatosError(f"'{name}' is not a function of one integer{suggestion(name, known)}")
+            raise LakatosError(f"'{name}' is not a function from one integer to a number{suggestion(name, known)}")
         spaces = integers.spaces(world, names, np.random.default_rng(seed))
         if not request.target:
             return spaces[: 2 if request.names else None]
@@ -117,7 +121,9 @@ def _near_goal(world: World, spaces: Sequence[Space], text: str) -> Goal:
             raise LakatosError("--near needs a formula, and this is a number")
         return Goal.of(expand(formula), *((space.variables, space.hypotheses) if formula.free else ()))
     furthest = max(errors, key=lambda error: error.column or 0)
-    raise InputError(furthest.message, "--near", furthest.line, furthest.column)
+    usual = ", ".join(dict.fromkeys(variable.name for space in spaces for variable in space.variables))
+    message = furthest.message.replace("; bind it", f"; use the subject's variables ({usual}) or bind it")
+    raise InputError(message, "--near", furthest.line, furthest.column)
 
 
 def _near_space(world: World, spaces: Sequence[Space], request: Request) -> Space:

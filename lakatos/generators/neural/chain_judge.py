@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lakatos.errors import LakatosError
-from lakatos.generators.checking import Bench, settled
+from lakatos.generators.checking import Bench, settled, was_not_reached
 from lakatos.generators.discovery.request import Request
 from lakatos.generators.discovery.spaces import spaces_of
 from lakatos.generators.neural import statements
@@ -76,7 +76,7 @@ class ChainJudge:
                 if found := widest.get(record.name):
                     notes = Label(Novelty.TRIVIAL, (found[1].name,)).notes
                     yield from [(law, replace(record, extra=record.extra | notes)), found]
-                else:
+                elif not was_not_reached(record):  # Most samples are false, so an untested one is no survivor.
                     yield law, record
 
     def _generalised(self, laws: dict[str, Law], labeller: Labeller, deadline: float) -> dict[str, tuple[Law, Record]]:

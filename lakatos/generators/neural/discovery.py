@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -51,7 +50,7 @@ def author_for(name: str, model: str | Path | None, corpus: Corpus) -> Author:
     return NgramWriter(*corpora)
 
 
-def _author(session: Bench, request: Request, examples: list[Example]) -> Author:
+def _author(session: Bench, request: Request, examples: list[Example], deadline: float) -> Author:
     """Without a model, one is trained on the subject, in part of the budget."""
     name = request.generator or "neural"
     if request.model or name != "neural":
@@ -60,7 +59,7 @@ def _author(session: Bench, request: Request, examples: list[Example]) -> Author
 
     session.progress.start("Training")
     model = Model.new(Corpus(examples), Corpus(), Design.within(request.budget, len(examples)), session.seed)
-    model.fit(model.training, time.monotonic() + _TRAINING_SHARE * request.budget)
+    model.fit(model.training, Clock(deadline).leaving(request.budget / 4).after(_TRAINING_SHARE))
     return model
 
 
@@ -113,7 +112,7 @@ def _prepare(session: Bench, request: Request) -> None:
 
 def sampled_in_theory(session: Bench, request: Request, axioms: Sequence[Annotated], deadline: float) -> Discovery:
     _prepare(session, request)
-    author = _author(session, request, tptp.examples(axioms, {}))
+    author = _author(session, request, tptp.examples(axioms, {}), deadline)
     seconds = min(request.timeout, max(SECONDS_A_SAMPLE, request.budget / _FEWEST_TRIES))
     generator = request.generator or "neural"
     judge = TheoryJudge(
@@ -134,4 +133,4 @@ def sampled(session: Bench, request: Request, deadline: float) -> Discovery:
     examples = [Example(name, law) for name, law in judge.known]
     if not examples and not request.model:
         raise LakatosError("the ledger has nothing proved about this subject to learn from; give a model with --model")
-    return _explore(session, request, _author(session, request, examples), judge, deadline)
+    return _explore(session, request, _author(session, request, examples, deadline), judge, deadline)

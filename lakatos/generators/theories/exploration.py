@@ -153,7 +153,7 @@ class Exploration:
         self.holds[law] = True
         self.known.append(law)
         self.found.append(
-            Annotated(record.name, "conjecture" if record.status is Status.OPEN else "lemma", law.formula)
+            Annotated(record.name, "lemma" if record.status is Status.PROVED else "conjecture", law.formula)
         )
         yield record
         return True

@@ -1,2 +1,0 @@
-from lakatos.generators.neural.advice import advised as advised
-from lakatos.generators.neural.advice import model_author as model_author
