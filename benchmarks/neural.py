@@ -14,16 +14,16 @@ from pathlib import Path
 
 import lakatos
 from lakatos.api.first_order import axioms_of
-from lakatos.api.neural import author_for, start_torch
-from lakatos.api.neural_discovery import SECONDS_A_SAMPLE, TEMPERATURE
-from lakatos.api.neural_proving import advised
 from lakatos.generators.neural import tptp
+from lakatos.generators.neural.advice import advised
 from lakatos.generators.neural.corpus import Corpus
+from lakatos.generators.neural.discovery import SECONDS_A_SAMPLE, TEMPERATURE, author_for
 from lakatos.generators.neural.loop import is_new_lemma
 from lakatos.generators.neural.novelty import Known, Labeller
 from lakatos.generators.neural.theory import TheoryJudge
 from lakatos.language.tptp.parser import parse_formula
 from lakatos.language.tptp.printer import show_formula
+from lakatos.learning.extra import start_torch
 from lakatos.provers.first_order.campaign import Campaign, Settings
 from lakatos.provers.first_order.goals import read_goals
 from lakatos.provers.first_order.library import Goal, Library

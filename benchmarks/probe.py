@@ -7,9 +7,9 @@ import time
 import numpy as np
 
 import lakatos
-from lakatos.api import probing_subjects
 from lakatos.domains.registry import builtin_world
 from lakatos.kernel.evaluation import evaluate
+from lakatos.learning.probe import subjects
 from lakatos.learning.probe.contest import Split
 from lakatos.learning.probe.examples import Target
 from lakatos.learning.probe.labelling import N
@@ -58,8 +58,8 @@ def usual_transformer_pace():
 def speed(session, _):
     from lakatos.learning.probe.sequence_model import SequenceModel
 
-    request, rng = probing_subjects.Request("mobius(n)^2", examples=300_000), np.random.default_rng(0)
-    subject = probing_subjects.integers(request, builtin_world(), session.pool, rng, np.inf)
+    request, rng = subjects.Request("mobius(n)^2", examples=300_000), np.random.default_rng(0)
+    subject = subjects.integers(request, builtin_world(), session.pool, rng, np.inf)
     words = pace(lambda: len(WordFrame(N, subject.items)(subject.target).values))
     kernel = pace(lambda: len([evaluate(subject.target, {N: n}) for n in subject.items[:20_000].tolist()]))
     print(f"labels a CPU second: {words:,.0f}, against {kernel:,.0f} by the kernel ({words / kernel:.0f} times)")
