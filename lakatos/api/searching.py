@@ -26,9 +26,8 @@ def run(session: Session, request: Request, start: float, say: Callable[[str], N
     with TemporaryDirectory(prefix="lakatos-", ignore_cleanup_errors=True) as scratch:
         (notes := Path(scratch, "notes")).mkdir()
         problem, method = request.posed(notes), request.chosen_method()
-        return Search(request, problem, method, session.ledger, session.pool, session.seed).run(
-            Path(scratch), start, say
-        )
+        posed = Search(request, problem, method, session.ledger, session.pool, session.seed)
+        return posed.run(Path(scratch), start, say)
 
 
 def search(

@@ -79,7 +79,7 @@ class Row:
     """The TPTP file that holds its axioms."""
     assumes: tuple[str, ...] = ()
     """The names of the rows on which a conditional claim rests."""
-    premises: tuple[str, ...] = ()
-    """The axioms that a first-order proof is said to use."""
+    premises: tuple[str, ...] | None = None
+    """The axioms that a first-order proof is said to use. Even an empty list says that the claim has a theory."""
     is_about_models: bool = False
     """The status is SZS's `Satisfiable` or `Unsatisfiable`, which speak of formulas as axioms."""

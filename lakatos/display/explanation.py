@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from lakatos.arithmetic import reals
 from lakatos.arithmetic.limits import Undecided, Undefined, citations, within
@@ -108,15 +109,13 @@ def _citation(name: str, facts: Mapping[str, Fact]) -> str:
 
 def _sides(statement: Statement, witness: dict[str, object]) -> list[str]:
     """The values of the sides of the conclusion's comparisons."""
+    parts = ops.operands("and", statement.goal.conclusion)
+    sides = [side for part in parts if isinstance(part, App) and part.op in ops.COMPARE for side in part.parts]
     lines = []
-    for part in ops.operands("and", statement.goal.conclusion):
-        for side in part.parts if isinstance(part, App) and part.op in ops.COMPARE else ():
-            try:
-                with within(5), citations():
-                    value = evaluate(side, read_point(statement, witness))
-            except (Undefined, Undecided):
-                continue
-            is_short = not isinstance(value, reals.Real) and reals.bits(value) < 300
-            if side.constant is None:
+    for side in sides:
+        if side.sort.is_number and side.constant is None:
+            with suppress(Undefined, Undecided), within(5), citations():
+                value = evaluate(side, read_point(statement, witness))
+                is_short = not isinstance(value, reals.Real) and reals.bits(value) < 300
                 lines.append(f"  {side} = {value if is_short else reals.ball_at(value, 200).str(15, more=True)}")
     return lines

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable
 
@@ -21,8 +22,10 @@ def json_lines(records: Iterable[Record]) -> str:
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, dict | list):
-        value = witness_text(value) if isinstance(value, dict) else "; ".join(value)
+    if isinstance(value, dict):  # `a = 1, b = 2` can be read back only if the names are plain.
+        value = witness_text(value) if all(map(str.isidentifier, value)) else json.dumps(value)
+    elif isinstance(value, list):
+        value = "; ".join(value)
     text = "" if value is None else str(value)
     # A spreadsheet would run such a cell as a formula.
     return f"'{text}" if text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -189,6 +189,11 @@ def test_first_order_claims(tmp_path, session):
         ("unknown", f"{infinite} cnf(n, negated_conjecture, s(z) != z).", "Satisfiable", {}),
         ("outdated", "g.p", "GaveUp", {}),
         ("unknown", commutes, "Theorem", {"premises": ["commutativity"]}),
+        ("unknown", commutes, "falsified", {"premises": []}),
+        ("stands", commutes, "open", {"premises": []}),
+        ("stands", "p | ~p", "proved", {"premises": []}),
+        ("fails", "p", "proved", {"premises": []}),
+        ("stands", "true", "proved", {"problem": theory}),
     ]
     rows = [
         {"name": f"c{n}", "statement": text, "status": word, **more} for n, (_, text, word, more) in enumerate(kinds)

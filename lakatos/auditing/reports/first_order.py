@@ -24,6 +24,7 @@ from lakatos.language.tptp.derivations import read_derivation
 from lakatos.language.tptp.parser import ASSERTED_ROLES, Include, parse_formula, parse_statements
 from lakatos.language.tptp.reader import read_tptp
 from lakatos.language.tptp.syntax import Annotated, Formula, Symbol, negation, signature
+from lakatos.ledger.entries import Record
 from lakatos.provers.first_order.campaign import Campaign, Settings
 from lakatos.provers.first_order.library import Goal, Library, as_problem
 
@@ -41,6 +42,8 @@ class Question(NamedTuple):
     goal: Annotated
     problem: Sequence[Annotated] = ()
     """The row's own formulas, where they are more than the goal."""
+    has_theory: bool = True
+    """False if no file or cell gives it any axioms."""
 
 
 class Reader:
@@ -77,7 +80,7 @@ class Reader:
             raise InputError("this row has no statement")
         # A theorem of a library has to follow from what precedes it, and never from itself.
         size = next((at for at, entry in enumerate(axioms) if entry.name == goal.name), len(axioms))
-        return Question(row, axioms, size, goal._replace(role="conjecture"))
+        return Question(row, axioms, size, goal._replace(role="conjecture"), has_theory=bool(path or axioms))
 
     def _formulas(self, text: str, folder: Path, symbols: dict[str, Symbol]) -> list[Annotated]:
         found: list[Annotated] = []
@@ -112,9 +115,12 @@ def audit_questions(questions: Sequence[Question], bench: Bench) -> Iterator[tup
     theories: dict[int, list[tuple[Question, str]]] = defaultdict(list)
     for question in questions:
         row = question.row
-        if row.premises and not question.axioms:
-            why = f"it is said to follow from {', '.join(row.premises[:3])}; name their file with --problem"
-            yield row, _noted(row, Audited(row.name, row.claimed, Status.OPEN, Outcome.UNKNOWN, why))
+        is_by_logic = row.claimed is Status.PROVED and not row.premises
+        if row.premises is not None and not (question.has_theory or is_by_logic):
+            about = f"said to follow from {', '.join(row.premises[:3])}" if row.premises else "about a theory"
+            outcome = Outcome.STANDS if row.claimed is Status.OPEN else Outcome.UNKNOWN
+            why = f"it is {about}; name the file of its axioms with --problem"
+            yield row, _noted(row, Audited(row.name, row.claimed, Status.OPEN, outcome, why))
         elif (found := _supplied(question, bench)) and found.stands:
             yield row, _noted(row, found)
         else:
@@ -164,14 +170,19 @@ def _settled(group: Sequence[tuple[Question, str]], bench: Bench) -> Iterator[tu
     with scratch_ledger() as ledger:
         campaign = Campaign(ledger, Library(entries), goals, (), Settings(bench.timeout, seed=bench.seed))
         for (question, flaw), record in zip(group, bench.progress.advancing(campaign.run(bench.pool))):
-            row, ruling = question.row, weigh(question.row.claimed, record)
-            if row.is_about_models and record.status is Status.VACUOUS and row.claimed is Status.PROVED:
-                ruling = Ruling(Outcome.STANDS, "its formulas contradict each other")
-            if row.is_about_models and record.status is Status.FALSIFIED and EXACT not in record.checked_by:
-                ruling = Ruling(Outcome.UNKNOWN, "neither a model nor a contradiction was found")
+            row, ruling = question.row, _ruling(question, record)
             if flaw:
                 ruling = Ruling(Outcome.FAILS, f"{flaw}; by the audit's own search, {finding(record)}")
-            elif not question.axioms and not question.problem and record.status is Status.FALSIFIED:
-                ruling = ruling._replace(why="it is not true by logic alone, and no axioms are given with --problem")
             extra = {"statement": row.statement, "premises": record.extra["premises"], "line": row.line}
             yield row, audited(row.name, row.claimed, record, ruling, **extra)
+
+
+def _ruling(question: Question, record: Record) -> Ruling:
+    row, ruling = question.row, weigh(question.row.claimed, record)
+    if row.is_about_models and record.status is Status.VACUOUS and row.claimed is Status.PROVED:
+        return Ruling(Outcome.STANDS, "its formulas contradict each other")
+    if row.is_about_models and record.status is Status.FALSIFIED and EXACT not in record.checked_by:
+        return Ruling(Outcome.UNKNOWN, "neither a model nor a contradiction was found")
+    if not question.has_theory and record.status is Status.FALSIFIED:
+        return ruling._replace(why="it is not true by logic alone, and no axioms are given with --problem")
+    return ruling

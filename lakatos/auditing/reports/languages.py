@@ -83,7 +83,7 @@ def _read(row: Row, world: World, has_theory: bool) -> Statement | str:
     language, text = _LANGUAGES.get(row.language), row.statement
     if language in (TPTP, LEAN):
         return language
-    expects_tptp = not language and (has_theory or row.problem or row.premises)
+    expects_tptp = not language and (has_theory or row.problem or row.premises is not None)
     if expects_tptp and (not text or (_symbols(text) is not None and not _is_arithmetic(text, world))):
         return TPTP
     try:
@@ -109,7 +109,8 @@ def _symbols(text: str) -> list[str] | None:
 
 def _is_arithmetic(text: str, world: World) -> bool:
     symbols = _symbols(text) or []
-    return any(map(denotes_itself, symbols)) and all(denotes_itself(s) or s in world.symbols for s in symbols)
+    constants = {symbol for symbol in symbols if denotes_itself(symbol) or symbol in ("true", "false")}
+    return bool(constants) and all(symbol in constants or symbol in world.symbols for symbol in symbols)
 
 
 def _ours(row: Row, world: World) -> Statement:

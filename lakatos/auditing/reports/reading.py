@@ -16,6 +16,7 @@ from lakatos.domains.tables import grids
 from lakatos.errors import InputError
 from lakatos.files import MAX_FILE_BYTES, read_text
 from lakatos.language.vocabulary import suggestion
+from lakatos.ledger.entries import TPTP
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 OnError = Callable[[InputError], None]
@@ -23,6 +24,7 @@ Fields = tuple[int, dict[str, Any]]
 """A line's number, and its value for each field."""
 _NOTHING = {"", "-", "--", "–", "—", "n/a", "na", "none", "null", "nan", "#n/a", "{}", "[]"}
 _UNSEEN = str.maketrans({"\ufeff": None, "\u200b": None, "\u00a0": " ", "\r": None})
+_UNSEEN |= dict.fromkeys(range(0xD800, 0xE000), "\ufffd")  # JSON can spell half a character.
 _DEFINITION = re.compile(r"def\s")
 _NEEDS = "a report needs the columns name, statement and status"
 # A decimal keeps its digits, for it is exact.
@@ -74,6 +76,8 @@ def _row(fields: dict[str, Any], word: str, file: str, line: int, shared: str) -
 
     definitions = fields.get("definitions")
     own = "\n".join(map(_text, definitions)) if isinstance(definitions, list) else text("definitions")
+    premises, language = _names(fields.get("premises")), text("language").casefold()
+    has_premises = fields.get("premises") == [] or ("premises" in fields and language == TPTP)
     return Row(
         _text(fields.get("name")) or text("declaration") or text("problem") or f"line {line}",
         _text(fields.get("statement")),
@@ -83,11 +87,11 @@ def _row(fields: dict[str, Any], word: str, file: str, line: int, shared: str) -
         _given(fields.get("witness")),
         _given(fields.get("proof")),
         (shared + own).strip(),
-        text("language").casefold(),
+        language,
         text("declaration"),
         text("problem"),
         _names(fields.get("assumes")),
-        _names(fields.get("premises")),
+        premises if premises or has_premises else None,
         word in words.ABOUT_MODELS,
     )
 
