@@ -11,6 +11,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
@@ -123,14 +124,14 @@ class Chain:
 
     def _glance(self, statement: Statement, entry: Entry) -> list[Evidence]:
         start, seed = time.perf_counter(), self.options.seed
-        if (witness := quick_witness(statement.goal, world_of(statement), seed)) is None:
-            return []
-        try:
-            with within(_BATCH_SECONDS, _BATCH_BITS):
-                found = refutation(entry, statement, witness, "numeric")
-        except Undecided:
-            return []
-        return [replace(found, seed=seed, seconds=round(time.perf_counter() - start, 5))] if found else []
+        # The first suspect is nearly always a counterexample, so at first only the kernel's check evaluates it.
+        for is_hasty, seconds in ((True, _BATCH_SECONDS / 5), (False, _BATCH_SECONDS)):
+            if (witness := quick_witness(statement.goal, world_of(statement), seed, is_hasty)) is None:
+                break
+            with suppress(Undecided), within(seconds, _BATCH_BITS):
+                if found := refutation(entry, statement, witness, "numeric"):
+                    return [replace(found, seed=seed, seconds=round(time.perf_counter() - start, 5))]
+        return []
 
     def _is_settled(self, record: Record) -> bool:
         if record.status in (Status.OPEN, Status.CONDITIONAL):

@@ -52,6 +52,7 @@ def test_verdicts(session, text, status):
         ("forall y in Real: (7*y - 2)^2 >= 1/10^40", {"y": "2/7"}),
         ("forall a, b in Nat: a + b = 987654 and a - b = 2 -> a < b", {"a": "493828", "b": "493826"}),
         ("forall k in Nat: k % 1000003 = 77 and k > 100 -> k % 2 = 1", {"k": "1000080"}),
+        ("forall k in Nat: k + 1/10^30 > k and k != 9", {"k": "9"}),  # Floats suspect every point.
         ("forall k in 1..100: isprime(k^2 + k + 41)", {"k": "40"}),
         ("forall a in Nat: exists b in Nat: b < a", {"a": "0"}),
         ("forall y in Real: y/y = 1 and y != 0", {"y": "0"}),

@@ -56,8 +56,9 @@ def _shared_random(axes: tuple[Axis, ...], seed: int, count: int = _SHARED_RANDO
 class Search:
     """Its methods raise `Found` with a witness, or `OutOfTime`; they return when they have nothing more to try."""
 
-    def __init__(self, goal: Goal, world: World, seed: int = 0):
-        self.goal, self.world, self.seed = goal, world, seed
+    def __init__(self, goal: Goal, world: World, seed: int = 0, is_hasty: bool = False):
+        """If `is_hasty`, the first of the simplest points that floats suspect is `Found` without being evaluated."""
+        self.goal, self.world, self.seed, self.is_hasty = goal, world, seed, is_hasty
         self.plain = Plan(goal.variables)
         self.axes = self.axes_of(self.plain)
         self.domains = [axis.domain for axis in self.axes if axis.domain]
@@ -65,7 +66,6 @@ class Search:
         """Points at which the hypotheses and the conclusion were seen to hold."""
         self.covered = 0
         """The statement has been evaluated at every one of this many simplest points."""
-        self._has_gaps = False
 
     def axes_of(self, plan: Plan) -> tuple[Axis, ...]:
         return sampling.axes_of(plan.free, self.goal.hypotheses, self.world.domains)
@@ -96,23 +96,22 @@ class Search:
         if not verdict:
             check_time()
             return verdict is not None
-        found = self.written(free, plan)
-        if not is_simplest:
-            # Short numbers first: intervals settle most moves long before exact values would.
-            for bits in (_QUICK_BITS, MAX_BITS):
-                with within(min(_SHRINK_SECONDS, time_left() * 0.6), bits):
-                    free = shrink(
-                        self.goal.body, free, self.axes_of(plan), lambda other: bool(self.refutes(other, plan))
-                    )
-            found = self.written(free, plan)
-        raise Found(found)
+        # Short numbers first: intervals settle most moves long before exact values would.
+        for bits in () if is_simplest else (_QUICK_BITS, MAX_BITS):
+            with within(min(_SHRINK_SECONDS, time_left() * 0.6), bits):
+                free = shrink(self.goal.body, free, self.axes_of(plan), lambda other: bool(self.refutes(other, plan)))
+        raise Found(self.written(free, plan))
 
     def screen(self, frame: Frame, plan: Plan | None = None, in_order: bool = False, unknown_seconds: float = 0) -> int:
         """How many of the first points were decided. Those that floats cannot decide get `unknown_seconds` in all."""
         check_time()
         plan = plan or self.plain
         frame = plan.completed(frame)
-        truths, is_computed = frame(self.goal.body), self._is_computed(frame)
+        truths = frame(self.goal.body)
+        suspects = firmly_false(frame, self.goal.body) if self.domains else np.flatnonzero(truths == FALSE)
+        if self.is_hasty and in_order and len(suspects):
+            raise Found(self.written(frame.exact_point(suspects[0])))
+        is_computed = self._is_computed(frame)
         is_decided = is_computed & (truths == TRUE)
 
         def attempt(rows: Array) -> None:
@@ -120,7 +119,6 @@ class Search:
                 point = frame.exact_point(row)
                 is_decided[row] = self.try_point({v: point[v] for v in plan.free}, plan, in_order)
 
-        suspects = firmly_false(frame, self.goal.body) if self.domains else np.flatnonzero(truths == FALSE)
         tried = suspects if len(suspects) <= _SUSPECTS else np.append(suspects[:8], suspects[8 :: len(suspects) // 16])
         attempt(tried)
         is_case = frame(ops.all_of(*self.goal.hypotheses)) == TRUE
@@ -281,9 +279,9 @@ class Search:
         yield from (2**64 + 1, 10**100)
 
 
-def quick_witness(goal: Goal, world: World, seed: int) -> Witness | None:
+def quick_witness(goal: Goal, world: World, seed: int, is_hasty: bool = False) -> Witness | None:
     try:
-        Search(goal, world, seed).quick()
+        Search(goal, world, seed, is_hasty).quick()
     except Found as found:
         return found.witness
     except Undecided:
