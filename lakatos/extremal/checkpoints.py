@@ -37,6 +37,8 @@ class Checkpoint:
         self._written_model: bytes | None = None
 
     def load(self, method: Method) -> Strategy | None:
+        if self.folder.is_file():
+            raise InputError("this is a file, and a checkpoint is a folder", str(self.folder))
         if not self.state.exists():
             return None
         try:

@@ -104,6 +104,7 @@ def test_a_users_picture_is_never_overwritten(tmp_path):
         ("no-square", 2.5, {}, "whole number"),
         ("no-square", 5, {"method": "tabu"}, "auto, local, patternboost"),
         ("no-square", 5, {"budget": float("nan")}, "positive number"),
+        ("no-square", 5, {"checkpoint": EXAMPLE}, "a checkpoint is a folder"),
         ("absent.py", 5, {}, "No such file"),
     ],
 )

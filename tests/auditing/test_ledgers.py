@@ -195,6 +195,18 @@ def test_no_checker_is_taken_at_its_word(tmp_path, session, checker):
     assert not claim.stands
 
 
+@pytest.mark.parametrize(("hidden", "shown"), [("1 = 1 or", " 1 = 2"), ("1 = 1 or 1 = 2", "# 1 = 2")])
+def test_the_text_that_is_shown_is_the_statement(tmp_path, session, hidden, shown):
+    enter(path := tmp_path / "l.db", "claim", "1 = 1 or 1 = 2", by_z3())
+    sql(path, "UPDATE statements SET definitions = ?, text = ?", hidden, shown)
+    assert audit(path, session)["claim"].stands is False
+    (report := tmp_path / "r.json").write_text(
+        json.dumps({"definitions": hidden, "statement": shown, "status": "true"})
+    )
+    with pytest.raises(lakatos.InputError):
+        audit(report, session)
+
+
 def test_what_rests_on_a_forged_lemma_falls_with_it(tmp_path, session):
     path = tmp_path / "l.db"
     lemma = enter(path, "lemma", FAR.format(60, 7, "!= 1007"), Evidence(Claim.TRUE, "signs", "exact"))

@@ -15,7 +15,7 @@ from lakatos.domains.registry import World
 from lakatos.errors import InputError, LakatosError
 from lakatos.kernel.evidence import Evidence
 from lakatos.kernel.status import Verdict
-from lakatos.language.reader import read_statement
+from lakatos.language.reader import read_statement, read_statements
 from lakatos.language.statements import Statement
 from lakatos.ledger.entries import TPTP, Entry
 from lakatos.ledger.hearings import Hearing
@@ -119,6 +119,8 @@ class Contents:
         item.uses = sources_of(statement) if entry.context else frozenset()
         if own.key != entry.key or own.details["variables"] != entry.details.get("variables"):
             item.flaw = _CHANGED
+        elif own.text != entry.text and not _shows_it_all(entry, item.setting.world):
+            item.flaw = Ruling(Outcome.FAILS, f"the text that it shows is not the statement, which is: {own.text}")
         elif own.details.get("conditions") != entry.details.get("conditions"):
             item.flaw = Ruling(Outcome.FAILS, "the conditions under which it is defined have been changed")
         return statement
@@ -130,6 +132,11 @@ class Contents:
         if item.posed is None:
             item.flaw = Ruling(Outcome.FAILS, "the formula, or its theory, has changed since it was recorded")
         return None
+
+
+def _shows_it_all(entry: Entry, world: World) -> bool:
+    """A reader sees the text, so no part of the statement may stand among the definitions."""
+    return not entry.text[:1].isspace() and not any(read_statements(entry.definitions, world))
 
 
 def _are_texts(values: Sequence[object]) -> bool:

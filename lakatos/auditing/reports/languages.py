@@ -14,7 +14,7 @@ from lakatos.auditing.reports.statements import Stated, audit_statements
 from lakatos.domains.registry import World
 from lakatos.errors import InputError
 from lakatos.kernel.evidence import LEAN
-from lakatos.language.reader import read_statement
+from lakatos.language.reader import read_statement, read_statements
 from lakatos.language.statements import Statement
 from lakatos.language.tptp.parser import parse_formula
 from lakatos.language.tptp.syntax import denotes_itself, signature
@@ -118,4 +118,7 @@ def _ours(row: Row, world: World) -> Statement:
         raise InputError("this row has no statement")
     # A cell may be wrapped anywhere, but in a file only an indented line continues the one above.
     text = re.sub(r"\n(?=\S)", "\n ", row.statement) if not row.statement.startswith("def ") else row.statement
-    return read_statement(f"{row.definitions}\n{text}", world)
+    statement = read_statement(f"{row.definitions}\n{text}", world)
+    if any(read_statements(row.definitions, world)):
+        raise InputError("its definitions hold a statement; they may have only `def` lines")
+    return statement
