@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from lakatos.errors import InputError
@@ -24,11 +25,17 @@ def read_text(path: str | Path, errors: str = "strict") -> str:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    """A link stays a link, and a device or a pipe is written to, not replaced."""
+    target = Path(os.path.realpath(path))
+    partial = target.parent / f".{target.name}.{os.getpid()}"
     try:
-        partial.write_bytes(content)
-        partial.replace(path)
+        if path.exists() and not path.is_file():
+            path.write_bytes(content)
+        else:
+            partial.write_bytes(content)
+            partial.replace(target)
     except OSError as error:
         raise InputError(error.strerror or str(error), str(path)) from None
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
