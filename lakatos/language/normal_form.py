@@ -92,12 +92,10 @@ def _formula(formula: Term, labels: _Labels) -> str:
 
 def _connect(formula: Term, labels: _Labels) -> str:
     match formula:
+        case App(">" | ">=" as op, (left, right)):
+            return _comparison(right, ops.MIRRORED[op], left, labels)
         case App(op, (left, right)) if op in ops.RELATIONS:
-            return (
-                _comparison(right, ops.MIRRORED[op], left, labels)
-                if op[0] == ">"
-                else _comparison(left, op, right, labels)
-            )
+            return _comparison(left, op, right, labels)
         case App("and" | "or" as op):
             return f"{op}({','.join(sorted({_formula(part, labels) for part in ops.operands(op, formula)}))})"
         case App("<->", parts):

@@ -11,12 +11,14 @@ from lakatos.language.printer import KEYWORDS, PLAIN_NAME
 from lakatos.language.sorts import BOOL, REAL, Sort
 from lakatos.language.terms import AGGREGATES, MAX_DEPTH, MAX_DIGITS, QUANTIFIERS, App, Bind, Num, Symbol, Term, Var
 from lakatos.language.tokens import END, Tokens, unquoted
-from lakatos.language.vocabulary import TEXT, takes
-from lakatos.language.vocabulary import Vocabulary as Vocabulary
+from lakatos.language.vocabulary import TEXT, Vocabulary, takes
 from lakatos.language.vocabulary import suggestion as suggestion
 
 MAX_NESTING = 200
 _Binder = tuple[tuple[Var, ...], Term | None]
+_CLOSERS = (")", ",", ":", END)
+_OTHER_NAMES = {"ln": "log", "e": "exp(1)", "phi": "totient", "sigma": "divisor_sigma", "mu": "mobius"}
+_OTHER_NAMES |= {"tau": "divisor_count", "tan": "sin(x)/cos(x)", "choose": "binomial", "range": "1..n"}
 _TRUTHS = {"true": ops.TRUE, "false": ops.FALSE}
 
 
@@ -50,8 +52,8 @@ class Parser:
     def _require(self, term: Term, sort: Sort, start: int) -> None:
         if not (term.sort.rank and sort.rank) and term.sort.name != sort.name:
             before, token = self.tokens.items[self.tokens.index - 1 : self.tokens.index + 1]
-            # In `2n`, the term only seemed to end.
-            if before not in ops.LEVELS and (token == "(" or (token[:1].isalnum() and token not in KEYWORDS)):
+            # In `2n` or `n!`, the term only seemed to end.
+            if before not in ops.LEVELS and not (token in KEYWORDS or token in ops.LEVELS or token in _CLOSERS):
                 raise self.tokens.unexpected("an operator")
             remark = getattr(term.symbol, "remark", "") if isinstance(term, App) else ""
             raise self.tokens.error(f"expected {_kind(sort)}, found {_kind(term.sort)}{remark}", start)
@@ -137,12 +139,20 @@ class Parser:
         return unquoted(token)
 
     def _unknown(self, name: str, index: int) -> InputError:
-        known = [*self.scope, *self.vocabulary.symbols, *AGGREGATES, *_TRUTHS]
-        hint = suggestion(name, known) if len(name) > 1 else f"; bind it, as in 'forall {name} in Real:'"
+        is_call = self.tokens.items[index + 1] == "("
+        if name in _OTHER_NAMES and is_call != (name == "e"):
+            hint = f"; did you mean '{_OTHER_NAMES[name]}'?"
+        elif len(name) == 1:
+            hint = (
+                f"; define it, as in 'def {name}(n) = ...'" if is_call else f"; bind it, as in 'forall {name} in Real:'"
+            )
+        else:
+            variables = () if is_call else self.scope
+            hint = suggestion(name, [*variables, *self.vocabulary.symbols, *AGGREGATES, *QUANTIFIERS, *_TRUTHS])
         return self.tokens.error(f"unknown name '{name}'{hint}", index)
 
     def _constant(self, name: str) -> Term:
-        if name == "π" and name not in self.scope:
+        if name == "π" and name not in self.scope and not self.vocabulary.meanings(name):
             name = "pi"
         if name in self.scope:
             return self.scope[name]
@@ -255,7 +265,10 @@ class Parser:
                 names.append(self.name("a variable's name"))
             if len(set(names)) < len(names):
                 raise self.tokens.error("a name is bound twice", start)
-            self.tokens.expect("in")
+            if not self.tokens.accept("in"):
+                raise self.tokens.unexpected(
+                    "'in', as in 'k in 1..n'" if finite else "'in', as in 'forall n in Nat: n >= 0'"
+                )
             group = self._group(names, finite, start)
             binders += group
             if len(binders) > MAX_NESTING:

@@ -10,7 +10,7 @@ from lakatos.language.operators import ATOM_LEVEL, LEVELS, NOT_LEVEL, POWER_LEVE
 from lakatos.language.terms import QUANTIFIERS, App, Bind, Num, Rational, Term, Var, per_term
 
 KEYWORDS = frozenset(["forall", "exists", "in", "and", "or", "not", "if", "then", "else", "for", "def", "fact"])
-PLAIN_NAME = re.compile(r"[^\W\d]\w*")
+PLAIN_NAME = re.compile(r"[^\Wℕℤℚℝ\d]\w*")
 _TIGHT = ("*", "/", "^", "..")
 
 

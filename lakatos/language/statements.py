@@ -9,9 +9,10 @@ from functools import cached_property
 from lakatos.language import operators as ops
 from lakatos.language.definedness import is_total
 from lakatos.language.definitions import Definition, definitions_in, expand
-from lakatos.language.parser import Vocabulary, parse_term
+from lakatos.language.parser import parse_term
 from lakatos.language.printer import show
 from lakatos.language.terms import App, Bind, Term, Var, substitute
+from lakatos.language.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,26 @@ _PLAIN_FORMS = dict(
         "^ = forall exists in Nat Int Rat Real <= >= != -> <-> and or not - * * *".split(),  # noqa: SIM905
     )
 )
+_OTHER_NOTATIONS = {
+    theirs: ours
+    for ours, spellings in {
+        "->": "=> ⇒ ⟹ implies",
+        "<->": "<=> ⇔ ⟺ iff",
+        "<=": "=<",
+        "!=": "<> /=",
+        "'and'": "& /\\",
+        "% for a remainder": "mod",
+        "- for a minus": "– —",
+        "/": "÷",
+        "floor(a/b), or # for a comment": "//",
+        "factorial(n)": "!",
+        "exists, and say that any two are equal": "exists!",
+        "sqrt(x)": "√",
+        "abs(x), n % d = 0, or 'or'": "|",
+        "round brackets, and 1..n for a range": "[ {",
+    }.items()
+    for theirs in spellings.split()
+}
 
 
 class Tokens:
@@ -47,10 +67,14 @@ class Tokens:
 
     def unexpected(self, wanted: str) -> InputError:
         token, before = self.peek(), self.items[self.index - 1] if self.index else ""
-        message = f"expected {wanted}, found " + (f"'{token[:40]}'" if token else "the end of the statement")
+        message = f"expected {wanted}, found {repr(token[:40]) if token else 'the end of the statement'}"
+        if ours := _OTHER_NOTATIONS.get(before + token) or _OTHER_NOTATIONS.get(token.lower()):
+            return self.error(f"{message} (write {ours})")
         error = self.error(message)
         if token and self.index and error.line != self.error("", self.index - 1).line and before != ":":
             return self.error(f"{message} (an indented line continues the one above)")
+        if before[:1].isdigit() and re.fullmatch(r"[eE]\d*", token):
+            return self.error(f"{message} (write 10^(-3) for 1e-3)")
         if (before[:1].isdigit() or before == ")") and (token == "(" or token[:1].isalpha()):
             return self.error(f"{message} (write * for a product)")
         return error

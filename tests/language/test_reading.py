@@ -20,6 +20,13 @@ def test_print_and_parse_agree():
         assert term(str(formula)) is formula
 
 
+@pytest.mark.parametrize("name", ["ℕ", "ℝx", "∀", "π", "in", "<script>", "=1+1", "-/", 'a"b', "a``b", "# c", "x²"])
+def test_any_name_and_any_text_read_back(name):
+    text = name.replace('"', '""')
+    formula = term(f'forall `{name}`, Nat in Real: `{name}` = Nat or "{text}" = "a"')
+    assert term(str(formula)) is formula and len(formula.body.body.free) == 2
+
+
 @pytest.mark.parametrize(
     ("written", "meant"),
     [
@@ -49,6 +56,12 @@ def test_precedence_and_other_spellings(written, meant):
         ("forall n in Nat: 2n > 0", 1, 19, "write * for a product"),
         ("forall n in Nat: (n > 0", 1, 24, "expected ')'"),
         ("forall n in Nat: n + 1", 1, 18, "expected a formula"),
+        ("forall n in Nat: n > 0 => n >= 1", 1, 25, "(write ->)"),
+        ("forall n in Nat: n! > 0", 1, 19, "(write factorial(n))"),
+        ("forall n in Nat: n\u200b > 0", 1, 19, "found '\\u200b'"),
+        ("1e-3 > 0", 1, 2, "write 10^(-3)"),
+        ("forall n in Nat: ln(n) > 0", 1, 18, "did you mean 'log'"),
+        ("forall n in Nat, n >= 0", 1, 20, "as in 'forall n in Nat: n >= 0'"),
         ("gcd(1) = 1", 1, 1, "at least 2 arguments"),
         ("sum(k for k in Nat) = 0", 1, 16, "finite domain"),
         ("a: 1 = 1\na: 2 = 2", 2, 1, "already names"),
