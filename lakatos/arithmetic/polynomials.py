@@ -63,13 +63,8 @@ def divisors_in(term: Term) -> tuple[Term, ...]:
     """What must not be zero for the term to equal its quotient of polynomials."""
     if term.constant is not None or not (isinstance(term, App) and is_arithmetic(term)):
         return ()
-    own = (
-        term.parts[1:]
-        if term.op == "/"
-        else term.parts[:1]
-        if term.op == "^" and (term.parts[1].constant or 0) < 0
-        else ()
-    )
+    is_inverse = term.op == "^" and (term.parts[1].constant or 0) < 0
+    own = term.parts[1:] if term.op == "/" else term.parts[:1] if is_inverse else ()
     inner = (divisor for part in term.parts for divisor in divisors_in(part))
     return tuple(dict.fromkeys((*inner, *(divisor for divisor in own if not divisor.constant))))
 

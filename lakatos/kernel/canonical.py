@@ -17,11 +17,16 @@ from lakatos.language.terms import QUANTIFIERS, App, Bind, Rational, Term, fresh
 
 _EVALUATED_BITS = 2**14
 _LARGEST_SPLIT_BASE = 10**6
+_LARGEST_ATOM = 10**6
 
 
 def ring_of(*terms: Term) -> Ring:
     """A ring whose order of atoms does not depend on how the terms were written."""
-    return Ring(sorted(atoms_of(terms), key=str))
+    atoms = atoms_of(terms)
+    # Each nested `abs` or `max` doubles the text of the `if` that it unfolds to.
+    if any(atom.size > _LARGEST_ATOM for atom in atoms):
+        raise Undecided("a term is too large to write out")
+    return Ring(sorted(atoms, key=str))
 
 
 @per_term

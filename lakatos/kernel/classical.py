@@ -81,9 +81,8 @@ def membership(variables: Sequence[Term], domain: Term) -> Term | None:
     """That the variables are a member of the domain, where arithmetic can say so."""
     assert isinstance(domain, App)
     if domain.op == "..":
-        return ops.all_of(
-            ops.compare(domain.parts[0], "<=", variables[0]), ops.compare(variables[0], "<=", domain.parts[1])
-        )
+        low, high = domain.parts
+        return ops.all_of(ops.compare(low, "<=", variables[0]), ops.compare(variables[0], "<=", high))
     return domain.symbol.contains(domain.parts, variables[0]) if isinstance(domain.symbol, Function) else None
 
 
@@ -102,12 +101,8 @@ def unfolding(term: Term) -> Term | None:
             body = term.symbol.unfolded(args)
             same = ops.IFF(term, body) if term.sort is BOOL else equals(term, body)
             # Where the call is defined so is its body, and the other way about.
-            return plain(
-                ops.implication(
-                    accepts(term),
-                    ops.all_of(ops.IFF(defined(term), defined(body)), ops.implication(defined(body), same)),
-                )
-            )
+            alike = ops.all_of(ops.IFF(defined(term), defined(body)), ops.implication(defined(body), same))
+            return plain(ops.implication(accepts(term), alike))
         case App("if", (condition, chosen, otherwise)):
             return ops.all_of(
                 ops.implication(condition, equals(term, chosen)), ops.any_of(condition, equals(term, otherwise))

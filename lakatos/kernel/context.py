@@ -44,21 +44,16 @@ def _affine(term: Term) -> _Affine | None:
         raise
     except Undecided:
         return None
-    offset = top[(0,) * top.context().nvars()] if bottom.is_one() else 0
-    top = top - offset
+    offset = to_fraction(top[(0,) * top.context().nvars()]) if bottom.is_one() else Fraction(0)
+    top = top - ring.constant(offset)
     if top.is_zero():
-        return _Affine(0, Fraction(1), to_fraction(offset) if offset else Fraction(0), ops.ZERO)
+        return _Affine(0, Fraction(1), offset, ops.ZERO)
     scale = top.leading_coefficient()
     top = top / scale
     used = [i for i, degrees in enumerate(zip(top.degrees(), bottom.degrees())) if max(degrees) > 0]
     spelled = tuple(tuple((*(m[i] for i in used), c) for m, c in part.terms()) for part in (top, bottom))
     simple = ring.term(top) if bottom.is_one() and len(top) < 12 else None
-    return _Affine(
-        (tuple(ring.atoms[i] for i in used), spelled),
-        to_fraction(scale),
-        to_fraction(offset) if offset else Fraction(0),
-        simple,
-    )
+    return _Affine((tuple(ring.atoms[i] for i in used), spelled), to_fraction(scale), offset, simple)
 
 
 class _Known(Ranges):
@@ -170,11 +165,8 @@ class Context:
                 self.clauses.append(part)
                 continue
             if isinstance(part, Bind) and part.kind == "exists" and part not in self.literals:
-                taken = {
-                    *self.variables,
-                    *(v.name for v in subterms(part) if isinstance(v, Var) and v not in part.variables),
-                }
-                if body := opened(part, taken):
+                inner = (v.name for v in subterms(part) if isinstance(v, Var) and v not in part.variables)
+                if body := opened(part, {*self.variables, *inner}):
                     self.variables |= {v.name: v for v in sorted(body.free - part.free, key=str)}
                     self._add(canonical(body))
             self.is_closed |= negated(part) in self.literals
@@ -185,9 +177,8 @@ class Context:
             return
         left, right = literal.parts
         signs = ALLOWED_SIGNS[literal.op]
-        allowed = Interval(-math.inf if -1 in signs else 0, math.inf if 1 in signs else 0).meet(
-            Interval(nonzero=0 not in signs)
-        )
+        allowed = Interval(-math.inf if -1 in signs else 0, math.inf if 1 in signs else 0)
+        allowed = allowed if 0 in signs else allowed.meet(NONZERO)
         difference = left if right is ops.ZERO else ops.SUB(left, right)
         allowed = allowed.whole() if difference.sort.is_whole else allowed
         self._narrow(difference, allowed)
@@ -210,7 +201,6 @@ class Context:
         self.is_closed |= not interval.signs
         if 0 not in interval.signs and isinstance(term, App) and term.op in ("*", "^") and atoms_of([term]) != [term]:
             # The factors of a product that is not zero are not zero.
-            for factor in (
-                ops.operands("*", term) if term.op == "*" else term.parts[:1] if term.parts[1].constant else ()
-            ):
+            factors = ops.operands("*", term) if term.op == "*" else term.parts[:1] if term.parts[1].constant else ()
+            for factor in factors:
                 self._add(ops.compare(factor, "!=", ops.ZERO))

@@ -14,18 +14,17 @@ from typing import Any
 from lakatos.arithmetic import elementary, reals
 from lakatos.arithmetic.intervals import from_ball
 from lakatos.arithmetic.limits import (
-    MAX_BITS,
     OutOfTime,
     Undecided,
     Undefined,
     check_size,
     check_time,
     cite,
-    cited_so_far,
 )
 from lakatos.arithmetic.reals import Number, Real
 from lakatos.domains.declarations import Function
 from lakatos.domains.estimates import ESTIMATES, X
+from lakatos.kernel.recursion import Recursion
 from lakatos.language.definitions import Definition
 from lakatos.language.operators import COMPARE, number
 from lakatos.language.sorts import NAT, Sort
@@ -33,8 +32,6 @@ from lakatos.language.terms import QUANTIFIERS, App, Bind, Symbol, Term, Var, pe
 
 Point = Mapping[Var, Any]
 _Compiled = Callable[[Point], Any]
-_MAX_CALL_DEPTH = 40
-_MAX_REMEMBERED_CALLS = 500_000
 _FEW_NUMBERS = [0, *(size * side for size in (*range(1, 13), Fraction(1, 2)) for side in (1, -1))]
 
 
@@ -81,7 +78,7 @@ def _compiled(term: Term) -> _Compiled:
     assert isinstance(term, App)
     op, args = term.op, [_compiled(arg) for arg in term.parts]
     if isinstance(symbol := term.symbol, Function | Definition):
-        call = symbol.exact if isinstance(symbol, Function) else _Recursion.of(symbol)
+        call = symbol.exact if isinstance(symbol, Function) else _recursion(symbol)
         if op in ("primepi", "prime"):
             call = partial(_exact_or_bounded, op, call)
         return lambda point: call(*_accepted(symbol, [arg(point) for arg in args]))
@@ -120,6 +117,8 @@ def _remainder(dividend: Term, divisor: _Compiled, point: Point) -> Number:
             case App("+" | "-" | "*" as op, (left, right)):
                 a, b = residue(left), residue(right)
                 return None if a is None or b is None else _ARITHMETIC[op](a, b) % modulus
+            case App("neg", (inner,)):
+                return None if (a := residue(inner)) is None else -a % modulus
             case App("^", (base, exponent)):
                 a, n = residue(base), _compiled(exponent)(point)
                 check_size(reals.bits(n) * reals.bits(modulus) // 16)
@@ -227,10 +226,10 @@ def _binder(term: Bind) -> _Compiled:
         if kind == "sum":
             return reals.total(values)
         if kind == "prod":
-            result: Number = 1
+            product: Number = 1
             for value in values:
-                result = _multiply(result, value)
-            return result
+                product = _multiply(product, value)
+            return product
         if (first := next(values, None)) is None:
             raise Undefined
         extreme: Number = reduce(reals.smaller if kind == "min" else reals.larger, values, first)
@@ -239,63 +238,9 @@ def _binder(term: Bind) -> _Compiled:
     return quantify if kind in QUANTIFIERS else aggregate
 
 
-class _NeededFirst(BaseException):
-    """A recursion has gone deep, and asks for this call's value before it goes on."""
+def _recursion(definition: Definition) -> Recursion:
+    def body(values: tuple[Any, ...]) -> Any:
+        return _compiled(definition.expanded_body)(dict(zip(definition.variables, values)))
 
-
-class _Recursion:
-    """A recursive definition that remembers its values, and keeps a stack of its own for deep calls."""
-
-    def __init__(self, definition: Definition):
-        self.definition, self.depth, self.bits = definition, 0, 0
-        self.known: dict[tuple[Any, ...], Any] = {}
-        self.cited: set[str] | None = None
-
-    @staticmethod
-    def of(definition: Definition) -> _Recursion:
-        recursion: _Recursion = definition.body.memo.setdefault(_Recursion, _Recursion(definition))
-        return recursion
-
-    def __call__(self, *values: Any) -> Any:
-        if self.depth:
-            return self._value(values)
-        # A value that rests on published bounds serves only the computation that has cited them.
-        is_stale = self.cited and self.cited is not cited_so_far()
-        if is_stale or len(self.known) > _MAX_REMEMBERED_CALLS or self.bits > 100 * MAX_BITS:
-            self.known, self.bits = {}, 0
-        self.cited = cited_so_far()
-        pending = [values]
-        while True:
-            try:
-                value = self._value(pending[-1])
-            except _NeededFirst as need:
-                pending.append(need.args)
-                if len(pending) * _MAX_CALL_DEPTH > _MAX_REMEMBERED_CALLS:
-                    raise Undecided(f"a recursion goes more than {_MAX_REMEMBERED_CALLS:,} calls deep") from None
-                continue
-            except Undefined:
-                if len(pending) == 1:
-                    raise
-            pending.pop()
-            if not pending:
-                return value
-
-    def _value(self, values: tuple[Any, ...]) -> Any:
-        key = tuple(value.key() if isinstance(value, Real) else value for value in values)
-        if key not in self.known:
-            if self.depth >= _MAX_CALL_DEPTH:
-                raise _NeededFirst(*values)
-            check_time()
-            self.depth += 1
-            try:
-                value = _compiled(self.definition.expanded_body)(dict(zip(self.definition.variables, values)))
-                self.known[key] = value
-                self.bits += reals.bits(value)
-                check_size(self.bits / 1000)
-            except Undefined:
-                self.known[key] = Undefined
-            finally:
-                self.depth -= 1
-        if self.known[key] is Undefined:
-            raise Undefined
-        return self.known[key]
+    shared: Recursion = definition.body.memo.setdefault(Recursion, Recursion(body))
+    return shared

@@ -68,6 +68,12 @@ def test_a_large_prime_that_divides_a_number_twice_is_one_factor():
         assert factorisation(math.prod(p**k for p, k in counts.items())) == tuple(sorted(counts.items()))
 
 
+def test_a_term_that_unfolds_to_a_vast_text_is_out_of_reach():
+    found = statement(f"forall x in Real: max({', '.join(f'x - {k}' for k in range(40))}) >= x")
+    with pytest.raises(Undecided, match="too large"):
+        Context(found, found.goal)
+
+
 def test_text_has_no_interval():
     found = statement('forall n in Nat: n > 0 or "a" != "b"')
     assert Context(found, found.goal).literals

@@ -23,11 +23,8 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
         return plain(substitute(term, {old: new}))
     if term is old:
         return new
-    return (
-        rebuilt(term, lambda part: replaced(part, old, new))
-        if isinstance(term, App) and old.free <= term.free
-        else term
-    )
+    may_hold_it = isinstance(term, App) and old.free <= term.free
+    return rebuilt(term, lambda part: replaced(part, old, new)) if may_hold_it else term
 
 
 def real_roots(context: Context, ring: Ring) -> list[Term]:
@@ -51,10 +48,10 @@ def identity(context: Context, step: dict[str, Any]) -> None:
         if context.ranges.gap(old, new).signs - {0}:
             raise Rejected(f"{old} is not known to equal {new}")
         difference = canonical(replaced(difference, old, new))
-    if not all(map(context.ranges.is_regular, (difference, *zeros))) or any(
-        context.signs(zero) - {0} for zero in zeros
-    ):
-        raise Rejected("an identity divides by what may be zero, or neglects what may not be")
+    if not all(map(context.ranges.is_regular, (difference, *zeros))):
+        raise Rejected("an identity divides by what may be zero")
+    if any(context.signs(zero) - {0} for zero in zeros):
+        raise Rejected("an identity neglects what may not be zero")
     ring = Ring([difference, *zeros], under_roots=True)
     rest = ring.reduced(ring.fraction(difference)[0], real_roots(context, ring))[0]
     for zero in zeros:
@@ -117,10 +114,8 @@ def _covers(
             raise Rejected("a split needs two variables and a positive ratio")
         is_strict = _covers(tree["above"], [split_cone(p, i, j, ratio) for p in polynomials], signs, positive - {i})
         if "below" in tree:
-            return (
-                _covers(tree["below"], [split_cone(p, j, i, 1 / ratio) for p in polynomials], signs, positive | {j})
-                and is_strict
-            )
+            below = [split_cone(p, j, i, 1 / ratio) for p in polynomials]
+            return _covers(tree["below"], below, signs, positive | {j}) and is_strict
         if ratio != 1 or (i in positive) != (j in positive) or any(swapped(p, i, j) != p for p in polynomials):
             raise Rejected("a case is left out that is not symmetric to the other")
         return is_strict

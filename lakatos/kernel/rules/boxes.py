@@ -59,14 +59,10 @@ def is_symmetric(formulas: Sequence[Term], box: Box) -> bool:
     variables = tuple(variable for variable in box if isinstance(variable, Var))
     if len(set(box.values())) > 1 or not 1 < len(variables) < 5:
         return False
-    marks = (
-        ops.combination(enumerate(order, 1))
-        for order in (variables, variables[1:] + variables[:1], variables[1::-1] + variables[2:])
-    )
-    return (
-        len({normal_form(Goal(variables, tuple(formulas), ops.compare(mark, "<=", ops.ONE))).key for mark in marks})
-        == 1
-    )
+    # A rotation and a swap generate every permutation.
+    orders = variables, variables[1:] + variables[:1], variables[1::-1] + variables[2:]
+    marks = (ops.compare(ops.combination(enumerate(order, 1)), "<=", ops.ONE) for order in orders)
+    return len({normal_form(Goal(variables, tuple(formulas), mark)).key for mark in marks}) == 1
 
 
 def refuting_bounds(formulas: Sequence[Term], box: Box, is_ordered: bool) -> set[Bound] | None:
