@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from lakatos.language.parser import Vocabulary, parse_term
+from lakatos.language.parser import parse_term
 from lakatos.language.reader import read_statement
 from lakatos.language.sorts import Sort
 from lakatos.language.statements import Goal
 from lakatos.language.terms import Symbol, Term, Var, substitute
+from lakatos.language.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     import numpy as np

@@ -59,9 +59,8 @@ class Estimate(NamedTuple):
             return image(exact, argument, self.strictly).meet(self.values)
         if self.on_ball and not isinstance(argument.low, float) and not isinstance(argument.high, float):
             with ctx.workprec(64):
-                return from_ball(self.on_ball(reals.ball(argument.low).union(reals.ball(argument.high)))).meet(
-                    self.values
-                )
+                around = reals.ball(argument.low).union(reals.ball(argument.high))
+                return from_ball(self.on_ball(around)).meet(self.values)
         return self.values
 
     @property
@@ -70,10 +69,8 @@ class Estimate(NamedTuple):
 
     def bounds_from(self, least: reals.Rational | float) -> tuple[Bound | None, Bound | None]:
         """The sharpest lower and upper bound that hold for every argument from `least` on."""
-        usable = [bound for bound in self.bounds if bound.start <= least]
-        return next((b for b in usable[::-1] if not b.is_upper), None), next(
-            (b for b in usable[::-1] if b.is_upper), None
-        )
+        last = {bound.is_upper: bound for bound in self.bounds if bound.start <= least}
+        return last.get(False), last.get(True)
 
 
 def _between(name: str, low: str, high: str, start: int = 1) -> list[Bound]:

@@ -18,4 +18,4 @@ _TEXTS = {
 }
 GENERAL_FACTS = {name: Fact(name, text) for name, text in _TEXTS.items()}
 for _fact in GENERAL_FACTS.values():
-    _fact.function = builtin("exp")
+    _fact.function = builtin("exp")  # For its vocabulary alone.

@@ -8,11 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from lakatos.domains.graphs.domain import read_graphs
-from lakatos.domains.plugins.loading import Plugin
 from lakatos.domains.registry import World, builtin_world
-from lakatos.domains.sequences import PAIR, lines_of_data, read_sequence
-from lakatos.domains.sources import Sources
-from lakatos.domains.tables.reading import read_table
+from lakatos.domains.sequences import is_b_file, read_sequence
 from lakatos.files import read_text
 
 PathLike = str | Path
@@ -29,6 +26,11 @@ def load_world(
     paths = [plugins] if isinstance(plugins, str | Path) else list(dict.fromkeys(plugins))
     if table is None and sequence is None and graphs is None and not paths:
         return builtin_world()
+    # Most runs name no file, and start sooner without these.
+    from lakatos.domains.plugins.loading import Plugin
+    from lakatos.domains.sources import Sources
+    from lakatos.domains.tables.reading import read_table
+
     if sequence is None and isinstance(table, str | Path) and subject_kind(table) == "sequence":
         table, sequence = None, table
     sources = Sources(
@@ -47,8 +49,4 @@ def subject_kind(path: PathLike) -> str:
         return "graphs"
     if re.fullmatch(r"b\d{6}\b.*", name) and suffix in (".txt", ""):
         return "sequence"
-    if suffix in (".txt", ".b", ""):  # A table starts with its header, and a b-file with an index and a term.
-        lines = lines_of_data(read_text(path)[: 2**20])
-        if lines and PAIR.fullmatch(lines[0][1]):
-            return "sequence"
-    return "table"
+    return "sequence" if suffix in (".txt", ".b", "") and is_b_file(read_text(path)) else "table"

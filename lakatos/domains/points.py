@@ -12,8 +12,8 @@ import numpy as np
 
 from lakatos.arithmetic.limits import Undefined, check_time
 from lakatos.domains.declarations import Domain, Function
-from lakatos.domains.texts import TEXT
 from lakatos.language.sorts import BOOL, NAT, Sort
+from lakatos.language.vocabulary import TEXT
 
 POINTS = Sort("PointSet")
 Point = tuple[int, ...]

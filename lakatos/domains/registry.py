@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from lakatos.arithmetic.limits import Undecided, Undefined
-from lakatos.domains import integer_functions, points, real_functions, texts
+from lakatos.domains import counting_functions, integer_functions, points, real_functions, texts
 from lakatos.domains.declarations import Domain, Fact, Function
 from lakatos.domains.graphs.domain import Graphs
 from lakatos.domains.graphs.functions import FUNCTIONS as GRAPH_FUNCTIONS
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from lakatos.domains.sequences import KnownTerms
     from lakatos.domains.sources import Sources
     from lakatos.domains.tables.table import Table
+
+NUMBER_FUNCTIONS = [*real_functions.FUNCTIONS, *integer_functions.FUNCTIONS, *counting_functions.FUNCTIONS]
 
 
 @dataclass(frozen=True)
@@ -131,8 +133,8 @@ class World(Vocabulary):
 @cache
 def builtin_world() -> World:
     numbers = World({}, {sort.name: sort for sort in NUMBER_SORTS})
-    functions = [*real_functions.FUNCTIONS, *integer_functions.FUNCTIONS, *GRAPH_FUNCTIONS, *GROUP_FUNCTIONS]
-    return numbers.extended([*functions, *points.FUNCTIONS], [Graphs(), SimpleGroups(), points.PointSets()])
+    functions = [*NUMBER_FUNCTIONS, *GRAPH_FUNCTIONS, *GROUP_FUNCTIONS, *points.FUNCTIONS]
+    return numbers.extended(functions, [Graphs(), SimpleGroups(), points.PointSets()])
 
 
 def world_from(recipe: Any, kept: Any = None) -> World:

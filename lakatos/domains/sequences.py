@@ -20,7 +20,7 @@ from lakatos.language.normal_form import digest
 from lakatos.language.sorts import INT
 from lakatos.language.terms import MAX_DIGITS
 
-PAIR = re.compile(r"([+-]?[0-9]+)[\s,;:]+([+-]?[0-9]+)[,;]?")
+_PAIR = re.compile(r"([+-]?[0-9]+)[\s,;:]+([+-]?[0-9]+)[,;]?")
 
 
 @dataclass(eq=False)
@@ -60,22 +60,26 @@ class KnownTerms:
         return found.from_source("sequence", self.digest)
 
 
-def lines_of_data(text: str) -> list[tuple[int, str]]:
+def is_b_file(text: str) -> bool:
+    """A table starts with its header, and a b-file with an index and a term."""
+    lines = _lines_of_data(text[: 2**20])
+    return bool(lines and _PAIR.fullmatch(lines[0][1]))
+
+
+def _lines_of_data(text: str) -> list[tuple[int, str]]:
     stripped = (line.partition("#")[0].replace("−", "-").strip().strip("\x1a") for line in text.split("\n"))
     return [(number, line) for number, line in enumerate(stripped, 1) if line]
 
 
 def read_sequence(path: str | Path) -> KnownTerms:
     """Each line has an index and a term, and the indices go up by one."""
-    lines, offset, written = lines_of_data(read_text(path)), 0, list[str]()
-    while (
-        lines and not PAIR.fullmatch(lines[0][1]) and lines[0][1][0].isalpha()
-    ):  # A title, or the names of the columns.
-        del lines[0]
-    for number, line in lines:
+    offset, written = 0, list[str]()
+    for number, line in _lines_of_data(read_text(path)):
+        if not written and line[0].isalpha():  # A title, or the names of the columns.
+            continue
         if len(line) > MAX_DIGITS:
             raise InputError(f"a term of more than {MAX_DIGITS:,} digits, which is the limit", str(path), number)
-        if not (pair := PAIR.fullmatch(line)):
+        if not (pair := _PAIR.fullmatch(line)):
             raise InputError(f"expected an index and an integer, found '{line[:40]}'", str(path), number)
         offset = offset if written else int(pair[1])
         if int(pair[1]) != offset + len(written):

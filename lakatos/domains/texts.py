@@ -13,10 +13,15 @@ _codes: dict[str, int] = {}
 _texts: list[str] = []
 
 
+def standardised(text: str) -> str:
+    """One form for texts that look the same, in a table's cells and in statements."""
+    return normalize("NFC", text).replace("\xa0", " ").replace("\u202f", " ")
+
+
 @cache
 def literal(value: str) -> Term:
-    if value != (composed := normalize("NFC", value)):  # As a table's cells are.
-        return literal(composed)
+    if value != (plain := standardised(value)):
+        return literal(plain)
     function = Function('"' + value.replace('"', '""') + '"', {}, TEXT, lambda: value)
     function.op = "text"
     return function()

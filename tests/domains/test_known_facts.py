@@ -5,15 +5,14 @@ import pytest
 from support import statement
 
 from lakatos.arithmetic.limits import OutOfTime, within
-from lakatos.domains import integer_functions, real_functions
 from lakatos.domains.estimates import BOUNDS, ESTIMATES, X
 from lakatos.domains.general_facts import GENERAL_FACTS
-from lakatos.domains.registry import builtin, builtin_world
+from lakatos.domains.registry import NUMBER_FUNCTIONS, builtin, builtin_world
 from lakatos.verifiers.numeric import sampling
 from lakatos.verifiers.numeric.search import Search
 from lakatos.verifiers.numeric.vectorised import Frame
 
-FACTS = [fact for function in (*real_functions.FUNCTIONS, *integer_functions.FUNCTIONS) for fact in function.facts]
+FACTS = [fact for function in NUMBER_FUNCTIONS for fact in function.facts]
 
 
 @pytest.mark.parametrize("fact", [*FACTS, *GENERAL_FACTS.values()], ids=lambda fact: fact.name)

@@ -14,8 +14,8 @@ from lakatos.domains.graphs.algorithms import domination, forcing, independence,
 from lakatos.domains.graphs.exact import Algorithm, Combine
 from lakatos.domains.graphs.facts import facts_of
 from lakatos.domains.graphs.graph import Graph
-from lakatos.domains.texts import TEXT
 from lakatos.language.sorts import BOOL, NAT, RAT, REAL, Sort, collection
+from lakatos.language.vocabulary import TEXT
 
 GRAPH = Sort("Graph")
 KERNELS: dict[str, str] = {}

@@ -16,12 +16,13 @@ from lakatos.domains.arrays import Integers
 from lakatos.domains.declarations import Domain, Function
 from lakatos.domains.tables.cells import BOOLEAN, NUMBER, TEXT
 from lakatos.domains.tables.table import Column, Table
+from lakatos.language import vocabulary
 from lakatos.language.printer import quoted
 from lakatos.language.sorts import BOOL, REAL, Sort
 
 ROW = Sort("Row")
 # Even a column of integers is Real: a proof must hold whatever numbers the table contains.
-_SORTS = {NUMBER: REAL, BOOLEAN: BOOL, TEXT: texts.TEXT}
+_SORTS = {NUMBER: REAL, BOOLEAN: BOOL, TEXT: vocabulary.TEXT}
 _MOST_CLASSES = 12
 
 

@@ -38,6 +38,10 @@ class Grid(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
+def is_workbook(path: Path) -> bool:
+    return path.suffix.lower() in WORKBOOK_SUFFIXES
+
+
 def _check_size(cells: int, file: str) -> None:
     if cells > MAX_CELLS:
         raise InputError(f"the table has more than {MAX_CELLS:,} cells, which is the limit; take a sample", file)
@@ -143,9 +147,5 @@ def frame_columns(frame: Any) -> Iterator[tuple[str, list[str]]]:
         is_short = is_float and series.dtype.itemsize < 8
         values = filled.astype("int64").tolist() if is_whole else filled.to_numpy() if is_short else filled.tolist()
         cells = map(str, values)
-        texts = (
-            ["" if is_gap else next(cells) for is_gap in series.isna().tolist()]
-            if len(filled) < len(series)
-            else [*cells]
-        )
+        texts = ["" if is_gap else next(cells) for is_gap in series.isna().tolist()]
         yield " ".join(map(str, name)) if isinstance(name, tuple) else str(name), texts

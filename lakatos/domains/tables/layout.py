@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
-from unicodedata import normalize
 
 from lakatos.domains.tables.cells import is_gap, is_number
 from lakatos.domains.tables.grids import Grid, Row
+from lakatos.domains.texts import standardised
 from lakatos.errors import InputError
 
 _EDGE_ROWS = 50
@@ -33,7 +33,7 @@ def joined(cells: Sequence[str]) -> str:
     text = "\n".join(map(str.strip, cells))
     if text.isascii() and text.count("\n") == len(cells) - 1 and "\0" not in text and "\r" not in text:
         return text
-    return normalize("NFC", "\n".join(cell.translate(_UNSEEN).strip() for cell in cells))
+    return standardised("\n".join(cell.translate(_UNSEEN).strip() for cell in cells))
 
 
 def _filled(row: Row) -> list[str]:

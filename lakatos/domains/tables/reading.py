@@ -11,6 +11,8 @@ from lakatos.domains.tables.layout import Layout, joined, layout
 from lakatos.domains.tables.table import Column, Table
 from lakatos.errors import InputError, LakatosError
 
+_UNCOMPUTED = "; if it holds formulas, save the file from a spreadsheet program, which computes them"
+
 
 def read_table(source: Any, decimal: str | None = None) -> Table:
     """`source` is a path or a pandas DataFrame. `decimal` is the decimal mark, if the file leaves a doubt."""
@@ -18,9 +20,7 @@ def read_table(source: Any, decimal: str | None = None) -> Table:
         raise LakatosError('the decimal mark must be "." or ","')
     if isinstance(source, str | Path):
         path = Path(source)
-        grid = (
-            grids.read_workbook(path) if path.suffix.lower() in grids.WORKBOOK_SUFFIXES else grids.read_delimited(path)
-        )
+        grid = grids.read_workbook(path) if grids.is_workbook(path) else grids.read_delimited(path)
         return _table(str(path), layout(grid, str(path)), grid.separator, decimal)
     if not (hasattr(source, "columns") and hasattr(source, "isna")):
         raise LakatosError(f"a table is a file's path or a pandas DataFrame, not a {type(source).__name__}")
@@ -55,6 +55,8 @@ def _table(file: str, found: Layout, separator: str, decimal: str | None) -> Tab
             notes.append(
                 f"{file}: the column '{name}' has both '{twins[0]}' and '{twins[1]}', which count as different"
             )
+        elif not text.strip():
+            notes.append(f"{file}: the column '{name}' has no values{_UNCOMPUTED * grids.is_workbook(Path(file))}")
         columns.append(Column.of(name, kind, text, remark))
     return Table.of(Path(file).name, columns, found.lines, notes)
 

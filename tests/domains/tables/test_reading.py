@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from lakatos.arithmetic import reals
+from lakatos.domains import texts
 from lakatos.domains.tables import grids
 from lakatos.domains.tables.reading import read_table
 from lakatos.errors import InputError
@@ -65,6 +66,19 @@ def test_workbooks_and_frames_give_the_same_table(read, tmp_path):
         assert read_table(source).digest == table.digest
     moved = read_table(tmp_path / "moved.XLSX")
     assert (contents(moved), moved.lines) == (CELLS, [5, 6, 7])
+
+
+def test_a_workbook_s_dates_are_text_and_its_uncomputed_formulas_get_a_note(tmp_path):
+    frame = pd.DataFrame({"day": pd.to_datetime(["2024-01-13", "2024-02-14"]), "twice": ["=2*1", "=2*2"], "n": [1, 2]})
+    frame.to_excel(tmp_path / "table.xlsx", index=False)
+    table = read_table(tmp_path / "table.xlsx")
+    assert contents(table)["day"] == ("text", ["2024-01-13", "2024-02-14"])
+    assert len(table.notes) == 1 and "'twice' has no values; if it holds formulas" in table.notes[0]
+
+
+def test_a_space_that_does_not_break_is_a_space(read):
+    assert read("name,n\nAnn\xa0Lee,1\n").columns["name"].cells == ["Ann Lee"]
+    assert texts.literal("Ann\xa0Lee") is texts.literal("Ann Lee")
 
 
 def test_lines_count_empty_rows_and_breaks_inside_cells(read):
