@@ -110,6 +110,11 @@ def test_names_and_cells_stay_text(probe):
     assert json.loads(found.to_json())["rules"] == found.rules
 
 
+def test_a_budget_that_cuts_the_training_short_is_mentioned(probe, frame):
+    assert "had time for only" in str(probe("coin", table=frame, budget=1e-9))
+    assert "had time for only" not in str(probe("coin", table=frame))
+
+
 def test_copied_rows_are_no_pattern(probe, frame):
     copies = pd.concat([frame[:300]] * 3)
     assert probe("coin", table=copies, models="trees").verdict == "nothing beyond chance"

@@ -69,6 +69,8 @@ class Investigation:
         by_rules = self._entrant("rules", lambda part, end: fitted_rules(self.views, part, validation, end), 0.3)
         rules = by_rules.predict
         assert isinstance(rules, Rules)
+        if (seen := by_rules.curve[-1].examples) < len(train):
+            self.notes.append(f"The rules had time for only {seen:,} examples, so a larger --budget may show more.")
         self.progress.start("Checking exact rules")
         formulas = exact_rules(self.target, self.inputs.views_for_exact_rules(), rules, train, self.examples)
         conjectures = check(formulas, self.clock.after(0.1))
