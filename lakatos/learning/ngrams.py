@@ -45,11 +45,6 @@ class Ngrams(LanguageModel):
     def after(self, histories: Iterable[Sequence[int]]) -> Tensor:
         return torch.as_tensor(np.array([self._chances(tuple(history[1 - ORDER :])) for history in histories])).log()
 
-    def forward(self, tokens: Tensor, wanted: Tensor | None = None) -> Tensor:
-        assert wanted is not None
-        rows = tokens.tolist()
-        return self.after(rows[row][: place + 1] for row, place in wanted.nonzero().tolist())
-
     def decoding(self, length: int) -> Decoding:
         return _Decoding(self)
 
