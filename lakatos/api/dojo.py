@@ -15,7 +15,7 @@ from lakatos.api.session import LedgerPath, Session, positive_seconds
 from lakatos.errors import InputError, LakatosError
 from lakatos.exports.writing import write_file
 from lakatos.files import read_text
-from lakatos.language.parser import suggestion
+from lakatos.language.vocabulary import suggestion
 from lakatos.lean.dojo.adapter import require_library
 from lakatos.lean.dojo.benchmark import listed_theorems, read_benchmark, split_files
 from lakatos.lean.dojo.corpus import THEOREM, Declaration, corpus_text, is_corpus
@@ -70,7 +70,7 @@ def read_corpus(session: Session, source: Path, out: Path | None, on_error: OnEr
             found = [*_traced(session, pool, root, list(map(str, traces)), Path, on_error)]
     else:
         with workshop(_project(source)) as shop, Pool(session.cores) as pool:
-            found = [*_traced(session, pool, shop.root, shop.files(), shop.trace, on_error)]
+            found = [*_traced(session, pool, shop.root, list(shop.files), shop.trace, on_error)]
     session.progress.close()
     declarations = [item.declaration if isinstance(item, Located) else item for item in found]
     if out:
@@ -126,7 +126,7 @@ def _likely_files(shop: Workshop, options: DojoOptions, listed: set[str]) -> lis
     words = [name.rpartition(".")[2].strip("«»") for name in options.names]
     if not words and not listed:
         words = ["sorry", "admit"] if options.unfinished else [""]
-    texts = {file: read_text(shop.project / file) for file in shop.files()}
+    texts = {file: read_text(path) for file, path in shop.files.items()}
     return [file for file, text in texts.items() if file in listed or any(word in text for word in words)]
 
 
@@ -145,7 +145,7 @@ def _our_answers(
     for file in dict.fromkeys(theorem.declaration.file for theorem in chosen):
         here = [theorem for theorem in theorems if theorem.declaration.file == file]
         source = as_goals(shop.source(file), here, {t.proof_end for t in chosen if t.declaration.file == file})
-        records = check_goals(session, shop.project / file, timeout, on_error=lambda _: None, source=source)
+        records = check_goals(session, shop.files[file], timeout, on_error=lambda _: None, source=source)
         answers |= {(file, record.name): record for record in records}
     return answers
 

@@ -102,6 +102,14 @@ def test_a_traced_repository_is_read_without_lean(project, tmp_path, monkeypatch
     assert len((tmp_path / "corpus.jsonl").read_text().splitlines()) == 7
 
 
+def test_files_are_found_in_a_librarys_source_folder(tmp_path):
+    (tmp_path / "lakefile.toml").write_text(f'{LAKEFILE}srcDir = "src"\n')
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/Sample.lean").write_text("def two := 2\n")
+    with workshop(tmp_path) as shop:
+        assert shop.files == {"Sample.lean": tmp_path.resolve() / "src/Sample.lean"}
+
+
 def test_goals_are_proved_or_refuted_offline(project, tmp_path, requests):
     names = ["Sample.swap", "Sample.square", "Sample.wrong", "Sample.sqare"]
     done = run("dojo", "prove", project, *names, "--timeout", 60, "--json", "--jobs", 1, folder=tmp_path)

@@ -112,6 +112,12 @@ def test_the_command_reports_errors_goes_on_and_keeps_other_files(tmp_path):
         lakatos.check("1 = 1", out=tmp_path / "X.lean", ledger=None)
 
 
+def test_a_file_that_lean_would_take_for_one_comment_is_refused(tmp_path):
+    (tmp_path / "G.lean").write_bytes(b"-- Goals\rtheorem false : 1 = 2 := sorry\r")
+    with pytest.raises(lakatos.InputError, match="CR alone"):
+        lakatos.check(tmp_path / "G.lean", ledger=None)
+
+
 MATHLIB = """
 structure Real where value : Rat
 notation "ℝ" => Real

@@ -58,9 +58,8 @@ def listed_theorems(path: Path) -> list[Declaration]:
 def read_benchmark(source: Path, on_error: Callable[[InputError], None]) -> list[Declaration]:
     """Every premise in order, with what the splits say of those that are theorems."""
     files = split_files(source)
-    if not (
-        index := next((p for folder in files[0].absolute().parents[:2] if (p := folder / _PREMISES).is_file()), None)
-    ):
+    beside = (folder / _PREMISES for folder in files[0].absolute().parents[:2])
+    if not (index := next(filter(Path.is_file, beside), None)):
         raise InputError(f"the benchmark's {_PREMISES}, which has the statements, is not beside it", str(source))
     listed = {(theorem.file, theorem.name): theorem for path in files for theorem in listed_theorems(path)}
     found = []

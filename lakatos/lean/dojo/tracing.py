@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from lakatos.lean.dojo.corpus import PREMISE, THEOREM, Declaration
 from lakatos.lean.toolchain import BUILD_SECONDS, Toolchain, first_errors
 
 _TRACES = Path(".lake/build/ir")
+_GAP, _COMMENT = re.compile(r"\b(sorry|admit)\b"), re.compile(r"--.*|/-(?s:.*?)-/")
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,13 @@ class Workshop:
     tools: Toolchain
     extractor: Path
 
-    def files(self) -> list[str]:
-        """The project's own files that its default build compiles. Dependencies and Lean's library are not traced."""
+    @cached_property
+    def files(self) -> dict[str, Path]:
+        """The project's own files that its default build compiles, by their paths from their library's `srcDir`."""
         built = self.project / ".lake/build/lib/lean"
-        sources = (str(path.relative_to(built).with_suffix(".lean")) for path in built.rglob("*.olean"))
-        return sorted(source for source in sources if (self.project / source).is_file())
+        names = sorted(str(path.relative_to(built).with_suffix(".lean")) for path in built.rglob("*.olean"))
+        folders = [Path(folder) for folder in self.tools.environment["LEAN_SRC_PATH"].split(os.pathsep)]
+        return {name: folder / name for name in names for folder in folders if (folder / name).is_file()}
 
     def source(self, file: str) -> str:
         return read_text(self.root / file)
@@ -57,12 +62,12 @@ class Workshop:
     def trace(self, file: str) -> Path:
         copy = self.root / file
         copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_text(read_text(self.project / file), encoding="utf-8", newline="\n")
+        copy.write_text(read_text(self.files[file]), encoding="utf-8", newline="\n")
         tools = replace(self.tools, environment={**self.tools.environment, adapter.FILE_TO_TRACE: str(copy)})
         done = tools.run("lean", "--run", self.extractor, seconds=BUILD_SECONDS)
         if done.returncode:
             reason = first_errors(done.stdout + done.stderr)
-            raise InputError(f"LeanDojo could not trace it: {reason}", str(self.project / file))
+            raise InputError(f"LeanDojo could not trace it: {reason}", str(self.files[file]))
         return self.root / _TRACES / Path(file).with_suffix(".ast.json")
 
 
@@ -117,9 +122,7 @@ def read_trace(root: Path, trace: Path) -> list[Declaration | Located]:
         used = [premise for premise in dict.fromkeys(theorem.get_premise_full_names()) if premise != name]
         statement = theorem.get_theorem_statement().removesuffix("where").removesuffix(":=").rstrip()
         first, last = (starts[place.line_nb - 1] + place.column_nb - 1 for place in (start, end))
-        is_unfinished = bool(
-            re.search(r"\b(sorry|admit)\b", re.sub(r"--.*|/-(?s:.*?)-/", "", traced.lean_file[start:end]))
-        )
+        is_unfinished = bool(_GAP.search(_COMMENT.sub("", traced.lean_file[start:end])))
         declaration = Declaration(THEOREM, name, file, statement, used, tactics)
         theorems[name] = Located(declaration, theorem.ast.name, theorem.start.line_nb, first, last, is_unfinished)
     definitions = traced.get_premise_definitions()

@@ -149,7 +149,9 @@ def lean_source(saved: bytes) -> bytes:
 def saved_bytes(path: Path) -> bytes:
     if len(read_text(path).encode()) > MAX_FILE_BYTES:
         raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB; split it", str(path))
-    return path.read_bytes()
+    if b"\r" in (saved := path.read_bytes()) and b"\n" not in saved:
+        raise InputError("its lines end in CR alone, which Lean does not read; save it with LF or CRLF", str(path))
+    return saved
 
 
 def _check_axioms(axioms: Iterable[str]) -> None:

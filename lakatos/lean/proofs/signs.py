@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -218,18 +218,13 @@ class Signs:
 
 def _combined(target: Vector, columns: Sequence[_Column], is_strict: bool) -> Signed | None:
     """The target as a sum of columns. A strict sum is scaled so that its positive columns weigh one together."""
-    places: dict[Hashable, tuple[int]] = {}
-
-    def indexed(column: Vector) -> dict[tuple[int, ...], Fraction]:
-        return {places.setdefault(key, (len(places),)): c for key, c in column.items()}
-
     one: Vector = {_STRICT: Fraction(1)}
     marked = [(c | one if is_strict and found.sign is Sign.POSITIVE else c, found) for c, found in columns]
     marked = [(column, found) for column, found in marked if column]
-    matrix = [indexed(column) for column, _ in marked]
-    matrix += [indexed({key: -c for key, c in target.items()})] if is_strict and target else []
+    matrix = [column for column, _ in marked]
+    matrix += [{key: -c for key, c in target.items()}] if is_strict and target else []
     zeros = [j for j, (_, found) in enumerate(marked) if found.sign is Sign.ZERO]
-    weights = combination(indexed(one if is_strict else target), matrix, lambda _: False, zeros)
+    weights = combination(one if is_strict else target, matrix, lambda _: False, zeros)
     scale = weights.pop(len(marked), 0) if weights and is_strict and target else Fraction(1)
     if not weights or not scale:
         return None

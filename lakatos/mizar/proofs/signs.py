@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lakatos.arithmetic.limits import check_time
 from lakatos.kernel.ranges import ALLOWED_SIGNS
@@ -220,13 +219,8 @@ def _weights(target: Vector, columns: Sequence[Vector]) -> dict[int, Fraction] |
         if kept == places:
             break
         places = kept
-    rows: dict[Term, Any] = {}
-
-    def numbered(own: Vector) -> dict[Any, Fraction]:
-        return {rows.setdefault(monomial, (len(rows),)): c for monomial, c in own.items()}
-
     try:
-        weights = combination(numbered(target), [numbered(columns[place]) for place in places], operator.not_)
+        weights = combination(target, [columns[place] for place in places], lambda _: False)
     except OverflowError:
         return None
     return {places[place]: weight for place, weight in weights.items()} if weights else None
