@@ -121,6 +121,8 @@ unsafe def openFile (input : Parser.InputContext) (setup : Json) (olean : Option
 
 def verdict (state : Command.State) (name : Name) (holes : Array Json := #[]) : IO Json := do
   if let some error ← firstError state.messages then return json% { error: $error }
+  -- `#guard_msgs` can drop the error, and a name that is not declared has no axioms.
+  unless state.env.contains name do return json% { error: "the theorem is not declared" }
   return json% { axioms: $(← inState state (collectAxioms name)), holes: $holes }
 
 /-- Runs the file's own text from the goal's command on, with `text` in that command's place. -/
