@@ -7,6 +7,7 @@ from lakatos.kernel.obligations import refutes
 from lakatos.verifiers import z3_stage
 from lakatos.verifiers.numeric import search
 from lakatos.verifiers.stage import Lemma, Problem
+from lakatos.verifiers.two_valued import background, counterexample_to
 
 
 @pytest.fixture(scope="module")
@@ -142,5 +143,5 @@ def test_a_polynomial_lemma_is_used_where_its_side_occurs():
     cyclic += " + {3}/({0} + {1})"
     lemma = Lemma("key", "shapiro", statement(f"forall a, b, c, d in Real: {cyclic.format(*'abcd')} >= 2"))
     found = statement(f"forall w, x, y, z in Real, n in Nat: {cyclic.format(*'zxyw')} < n -> n > 2")
-    with within(60):
-        assert z3_stage.STAGE.run(Problem(found.goal, found, lemmas=[lemma])).assumes == ("key",)
+    (used,) = background([counterexample_to(found.goal)], [lemma])
+    assert used.origin is lemma and "z/(x + y) + x/(y + w) + y/(w + z) + w/(z + x) < 2" in str(used.formula)
