@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from lakatos.domains.declarations import Function
 from lakatos.language.terms import Term
-from lakatos.language.vocabulary import TEXT as TEXT
+from lakatos.language.vocabulary import TEXT
 
 _codes: dict[str, int] = {}
 _texts: list[str] = []

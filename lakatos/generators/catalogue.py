@@ -8,7 +8,7 @@ from importlib.metadata import entry_points
 
 from lakatos.errors import LakatosError
 from lakatos.generators.space import Generator, Space
-from lakatos.language.parser import suggestion
+from lakatos.language.vocabulary import suggestion
 
 SAMPLERS = ("neural", "ngram", "mutation")
 """These have a loop of their own, in `generators.neural`."""

@@ -11,8 +11,7 @@ from lakatos.language.printer import KEYWORDS, PLAIN_NAME
 from lakatos.language.sorts import BOOL, REAL, Sort
 from lakatos.language.terms import AGGREGATES, MAX_DEPTH, MAX_DIGITS, QUANTIFIERS, App, Bind, Num, Symbol, Term, Var
 from lakatos.language.tokens import END, Tokens, unquoted
-from lakatos.language.vocabulary import TEXT, Vocabulary, takes
-from lakatos.language.vocabulary import suggestion as suggestion
+from lakatos.language.vocabulary import TEXT, Vocabulary, suggestion, takes
 
 MAX_NESTING = 200
 _Binder = tuple[tuple[Var, ...], Term | None]

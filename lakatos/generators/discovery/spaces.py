@@ -16,10 +16,11 @@ from lakatos.generators.space import Space
 from lakatos.generators.subjects import integers, near, objects, primes, reals, sequences
 from lakatos.language import operators as ops
 from lakatos.language.definitions import expand
-from lakatos.language.parser import parse_term, suggestion
+from lakatos.language.parser import parse_term
 from lakatos.language.sorts import BOOL
 from lakatos.language.statements import Goal
 from lakatos.language.terms import App, Term, Var, substitute, subterms
+from lakatos.language.vocabulary import suggestion
 
 NUMBER_SUBJECTS = ("primes", "integers", "reals")
 _SORTS = {"graphs": "Graph", "groups": "SimpleGroup"}

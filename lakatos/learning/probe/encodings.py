@@ -18,9 +18,10 @@ from lakatos.domains.arrays import Floats, Integers
 from lakatos.domains.registry import builtin, builtin_world
 from lakatos.errors import LakatosError
 from lakatos.language import operators as ops
-from lakatos.language.parser import parse_term, suggestion
+from lakatos.language.parser import parse_term
 from lakatos.language.sorts import BOOL, INT
 from lakatos.language.terms import Num, Term, Var, substitute
+from lakatos.language.vocabulary import TEXT, suggestion
 from lakatos.learning.probe.examples import Codes, Examples, View
 
 ENCODINGS = ("digits", "residues", "legendre", "values")
@@ -142,7 +143,7 @@ class Inputs:
         def written(value: float) -> Term:
             if term.sort is BOOL:
                 return ops.TRUE if value else ops.FALSE
-            if term.sort is texts.TEXT:
+            if term.sort is TEXT:
                 return texts.literal(texts.decoded(value))
             size = Num.of(Fraction(repr(abs(float(value)))))
             return ops.NEG(size) if value < 0 else size

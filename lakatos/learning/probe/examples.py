@@ -15,6 +15,7 @@ from lakatos.language import operators as ops
 from lakatos.language.printer import level
 from lakatos.language.sorts import BOOL
 from lakatos.language.terms import Term
+from lakatos.language.vocabulary import TEXT
 
 Codes = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
@@ -111,7 +112,7 @@ class Target:
         value = int(self.values[label])
         if self.term.sort is BOOL:
             return ops.TRUE if value else ops.FALSE
-        return texts.literal(texts.decoded(value)) if self.term.sort is texts.TEXT else ops.number(value)
+        return texts.literal(texts.decoded(value)) if self.term.sort is TEXT else ops.number(value)
 
     def said(self, label: int) -> str:
         """That the target has this value. One that holds conditions of its own is not repeated."""

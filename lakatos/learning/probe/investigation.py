@@ -12,8 +12,8 @@ import numpy as np
 
 from lakatos.display.progress import Progress
 from lakatos.errors import LakatosError
-from lakatos.language.parser import suggestion
 from lakatos.language.terms import Term
+from lakatos.language.vocabulary import suggestion
 from lakatos.learning.clock import Clock
 from lakatos.learning.extra import has_neural
 from lakatos.learning.probe import controls, statistics

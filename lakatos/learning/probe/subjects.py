@@ -13,12 +13,12 @@ import numpy as np
 from lakatos.domains.arrays import EXACT_FLOATS, Floats, Integers
 from lakatos.domains.registry import World
 from lakatos.domains.tables.domain import ROW
-from lakatos.domains.texts import TEXT
 from lakatos.errors import InputError, LakatosError
 from lakatos.language import operators as ops
-from lakatos.language.parser import parse_term, suggestion
+from lakatos.language.parser import parse_term
 from lakatos.language.sorts import BOOL
 from lakatos.language.terms import App, Term, Var, subterms
+from lakatos.language.vocabulary import TEXT, suggestion
 from lakatos.learning.probe import encodings, labelling
 from lakatos.learning.probe.encodings import Inputs, Numbers
 from lakatos.learning.probe.labelling import N
