@@ -7,6 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from lakatos.language.operators import ATOM_LEVEL, LEVELS, NOT_LEVEL, POWER_LEVEL, RELATION_LEVEL, SIGN_LEVEL, SUM_LEVEL
+from lakatos.language.sorts import BOOL
 from lakatos.language.terms import QUANTIFIERS, App, Bind, Num, Rational, Term, Var, per_term
 
 KEYWORDS = frozenset(["forall", "exists", "in", "and", "or", "not", "if", "then", "else", "for", "def", "fact"])
@@ -31,6 +32,8 @@ def level(term: Term) -> int:
     if isinstance(term, App):
         if term.op in LEVELS:
             return LEVELS[term.op]
+        if term.op == "if" and term.sort is BOOL:  # Its last branch reaches as far right as a quantifier does.
+            return 0
         return {"not": NOT_LEVEL, "neg": SIGN_LEVEL, "if": RELATION_LEVEL}.get(term.op, ATOM_LEVEL)
     return 0 if isinstance(term, Bind) and term.kind in QUANTIFIERS else ATOM_LEVEL
 

@@ -20,6 +20,12 @@ def test_print_and_parse_agree():
         assert term(str(formula)) is formula
 
 
+@pytest.mark.parametrize("around", ["{} and x = 0", "{} -> x = 0", "not {} or x = 0", "(m = 0 and {}) <-> x = 0"])
+def test_an_if_between_formulas_keeps_its_brackets(around):
+    formula = term(around.format("(if n = 0 then m = 1 else m = 2)"))
+    assert term(str(formula)) is formula
+
+
 @pytest.mark.parametrize("name", ["ℕ", "ℝx", "∀", "π", "in", "<script>", "=1+1", "-/", 'a"b', "a``b", "# c", "x²"])
 def test_any_name_and_any_text_read_back(name):
     text = name.replace('"', '""')
