@@ -9,7 +9,7 @@ from __future__ import annotations
 from lakatos.language import operators as ops
 from lakatos.language.definitions import Definition
 from lakatos.language.operators import FALSE, ONE, TRUE, ZERO, all_of, any_of, compare, negation
-from lakatos.language.sorts import BOOL, NAT, Sort
+from lakatos.language.sorts import BOOL, NAT, RAT, Sort
 from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, per_term, substitute, subterms
 
 
@@ -83,6 +83,8 @@ def requirement(term: Term) -> Term:
         case App(_, args) if parameters := term.symbol.variables:
             sorts = (belongs(arg, parameters[min(i, len(parameters) - 1)].sort) for i, arg in enumerate(args))
             condition = term.symbol.condition or TRUE
+            # A condition is not met where it is itself undefined, as `diameter(G) > 0` is at a disconnected graph.
+            condition = condition if is_total(condition) else holds(condition)
             return all_of(*sorts, simplified(substitute(condition, dict(zip(parameters, args)))))
     return TRUE
 
@@ -111,6 +113,9 @@ def is_opaque(term: Term) -> bool:
     """Whether only computing the application tells if it is defined."""
     if not isinstance(term, App):
         return False
+    # No formula says that a number is rational.
+    if any(v.sort is RAT and not arg.sort.within(RAT) for v, arg in zip(term.symbol.variables, term.parts)):
+        return True
     return term.symbol.opaque and not (isinstance(term.symbol, Definition) and _is_total_recursion(term.symbol))
 
 

@@ -75,6 +75,23 @@ def test_an_undefined_point_is_no_counterexample(plugin):
     assert lakatos.check("forall n in Nat: f(n) > 9", plugins=file, ledger=None).witness == {"n": "3"}
 
 
+def test_a_function_is_undefined_where_its_condition_is_and_off_the_rationals(plugin):
+    file = plugin(
+        "@function(where='girth(G) >= 3')\ndef cycles(G: Graph) -> Nat: return 1\n"
+        "@function(where='1/n >= 0')\ndef inverse(n: Nat) -> Nat: return 1\n"
+        "@function\ndef denominator(q: Rat) -> Nat: return q.denominator"
+    )
+    expected = {
+        "forall G in Graph: cycles(G) >= 0": "conditional",
+        "forall G in Graph: not forest(G) -> cycles(G) >= 0": "proved",
+        "forall n in Nat: inverse(n) >= 0": "conditional",
+        "forall x in Real: denominator(x) >= 0": "conditional",
+        "forall q in Rat: denominator(q) >= 0": "proved",
+    }
+    records = lakatos.check("\n".join(expected), plugins=file, ledger=None, jobs=1, timeout=5)
+    assert {record.statement: record.status for record in records} == expected
+
+
 @pytest.mark.parametrize(
     ("body", "message"),
     [
@@ -88,6 +105,7 @@ def test_an_undefined_point_is_no_counterexample(plugin):
         ("@function\ndef f(n: Nat) -> Nat:\n return 1//n", r"mine\.py:4: f\(0\) raised ZeroDivisionError"),
         ("@function\ndef f(n: Nat) -> Nat: raise Undefined", "partial=True"),
         ("@function(where='m > 0')\ndef f(n: Nat) -> Nat: return n", "in the `where` of f: unknown name 'm'"),
+        ("@function(where='f(n) > 0')\ndef f(n: Nat) -> Nat: return n", "depends on the function itself"),
         ("class D(Domain):\n def random(self, rng): return 1", "contains"),
         ("class D(Domain):\n def random(self, rng): return [1]\n def contains(self, x): return True", "hashable"),
         ("class D(Domain):\n def random(self, rng): return 1\n def contains(self, x): return False", "rejects"),

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ from lakatos.errors import InputError
 from lakatos.language.normal_form import digest
 from lakatos.language.printer import KEYWORDS
 from lakatos.language.sorts import BOOL, Sort
+from lakatos.language.terms import App, Symbol, subterms
 from lakatos.language.vocabulary import suggestion
 
 _PYTHON_TYPES = {"int": "Int", "bool": "Bool", "Fraction": "Rat"}
@@ -98,6 +100,8 @@ class Plugin:
             try:
                 if function.condition and function.condition.sort is not BOOL:
                     raise InputError("expected a formula")
+                if function in _needed_by(function):
+                    raise InputError("it depends on the function itself")
             except InputError as error:
                 message = f"in the `where` of {function.name}: {error.message}"
                 raise InputError(message, self.file, signature.line) from None
@@ -123,6 +127,15 @@ class Plugin:
         return Function(
             signature.name, parameters, result, exact, vector, where=signature.where, opaque=signature.partial
         )
+
+
+def _needed_by(function: Function) -> list[Symbol]:
+    """The functions that tell where this one is defined, directly or not."""
+    found: list[Symbol] = []
+    for symbol in chain([function], found):
+        parts = subterms(symbol.condition) if symbol.condition else ()
+        found += {part.symbol for part in parts if isinstance(part, App)}.difference(found)
+    return found
 
 
 def _signature(function: Callable[..., Any], file: str) -> Signature:
