@@ -26,8 +26,13 @@ class Vocabulary:
             alike = self.overloads.get(loosely(name), ())
             exact = [symbol for symbol in alike if symbol.name == name]
             columns = [symbol for symbol in alike if symbol.op == "column"]
-            found += exact + (columns if len(columns) == 1 else [])
+            found += exact + (columns if len(columns) == 1 and not self._is_hidden(columns[0]) else [])
         return found
+
+    def _is_hidden(self, column: Symbol) -> bool:
+        """A column is printed under its own name, so no other spelling may reach one whose name a `def` has taken."""
+        holder = self.symbols.get(column.name, column)
+        return holder is not column and takes(holder, column.variables[0].sort)
 
     def meaning(self, name: str, argument: Sort | None) -> Symbol | None:
         """The symbol that takes this first argument, or none at all; failing that, any that has the name."""

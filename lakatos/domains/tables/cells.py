@@ -22,7 +22,7 @@ _TRUTHS = dict.fromkeys(_TRUE, "1") | dict.fromkeys(_FALSE, "0")
 _TYPOGRAPHY = str.maketrans("０１２３４５６７８９．，＋－−–\xa0\u202f\u2009", "0123456789.,+---   ")
 _NINES = str.maketrans("012345678", "9" * 9)
 _PLAIN = {mark: re.compile(rf"([+-]?(9+([{mark}]9*)?|[{mark}]9+)([eE][+-]?9{{1,4}})?)?") for mark in MARKS}
-_UNIT = re.compile(r"9(\s[^\d\s]{1,8})$")
+_UNIT = re.compile(r"9(\s(?!%$)[^\d\s]{1,8})$")
 _DECORATED = re.compile(r"(\(?)\s*([+-]?)\s*(?:[$€£¥₹]\s*)?([+-]?)(.*?)\s*(%|[$€£¥₹]|)\s*(-?)(\)?)")
 _FRACTION = re.compile(r"[0-9]+/[1-9][0-9]*")
 _SPACES = " '’"
@@ -118,6 +118,11 @@ def _without_idle_points(text: str) -> str:
     """A long column with nothing but zeros after its points holds integers: pandas and numpy write them so."""
     is_long = sum(map(text.count, ".eE")) >= _ENOUGH_WHOLE_CELLS and text.count("\n") + 1 >= _ENOUGH_WHOLE_CELLS
     return (is_long and _translated(text, _as_integer)) or text
+
+
+def with_points(text: str) -> str:
+    """A column of plain numbers, with a point in every integer if any cell is a decimal."""
+    return re.sub(r"(?m)^[+-]?[0-9]+$", r"\g<0>.0", text) if any(sign in text for sign in ".eE") else text
 
 
 def readings(text: str) -> dict[str, Reading]:

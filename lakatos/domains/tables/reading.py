@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lakatos.domains.tables import cells, grids
-from lakatos.domains.tables.cells import MARKS, TEXT, Reading
+from lakatos.domains.tables.cells import MARKS, NUMBER, TEXT, Reading
 from lakatos.domains.tables.layout import Layout, joined, layout
 from lakatos.domains.tables.table import Column, Table
 from lakatos.errors import InputError, LakatosError
@@ -41,12 +41,14 @@ def _table(file: str, found: Layout, separator: str, decimal: str | None) -> Tab
         raise InputError("the table has no rows of data", file)
     readings = {name: cells.readings(text) for name, text in texts.items()}
     evident = {mark for ways in readings.values() if len(ways) == 1 for mark in ways if mark}
-    columns, notes = [], found.notes
+    columns, notes, is_workbook = [], found.notes, grids.is_workbook(Path(file))
     for name, ways in readings.items():
         mark = next(iter(ways)) if len(ways) == 1 else decimal or _likely_mark(texts[name], evident, separator)
         if mark is None:
             raise _ambiguity(name, texts[name], ways, file, found.lines)
         kind, text = ways[mark]
+        if kind == NUMBER and is_workbook:  # It stores a rounded 7.0 just as it does the integer 7.
+            text = cells.with_points(text)
         remark, words = "", text.split("\n") if kind == TEXT else []
         if (odd := cells.odd_one_out(words)) is not None:
             remark = f"the column '{name}' is read as text, because line {found.lines[odd]} has '{words[odd][:40]}'"
@@ -56,7 +58,7 @@ def _table(file: str, found: Layout, separator: str, decimal: str | None) -> Tab
                 f"{file}: the column '{name}' has both '{twins[0]}' and '{twins[1]}', which count as different"
             )
         elif not text.strip():
-            notes.append(f"{file}: the column '{name}' has no values{_UNCOMPUTED * grids.is_workbook(Path(file))}")
+            notes.append(f"{file}: the column '{name}' has no values{_UNCOMPUTED * is_workbook}")
         columns.append(Column.of(name, kind, text, remark))
     return Table.of(Path(file).name, columns, found.lines, notes)
 

@@ -72,6 +72,14 @@ def test_one_faulty_row_is_found_among_many_that_are_merely_rounded(session):
     assert lakatos.check(law, table=frame, session=session).witness == {"r": 12_347}
 
 
+def test_no_spelling_reaches_a_column_that_a_definition_hides():
+    """It would be printed under the name of the definition."""
+    world = load_world(pd.DataFrame({"price": [3], "cost": [1]}))
+    assert read_statement("forall r in Row: Price(r) > 0", world).text == "forall r in Row: price(r) > 0"
+    with pytest.raises(lakatos.InputError, match="unknown name 'Price'"):
+        read_statement("def price(r) = 2*cost(r)\nforall r in Row: price(r) = Price(r)", world)
+
+
 def test_pairs_of_rows(session):
     frame = pd.DataFrame({"x": range(300), "y": [*range(299), 297]})
     record = lakatos.check("forall r, s in Row: x(r) < x(s) -> y(r) <= y(s)", table=frame, session=session)

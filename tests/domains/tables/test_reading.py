@@ -68,6 +68,13 @@ def test_workbooks_and_frames_give_the_same_table(read, tmp_path):
     assert (contents(moved), moved.lines) == (CELLS, [5, 6, 7])
 
 
+def test_a_workbook_s_whole_number_among_decimals_is_a_decimal(tmp_path):
+    frame = pd.DataFrame({"x": [40, 50, 0], 2024: [6.3, 7.0, -1.0]})
+    frame.to_excel(tmp_path / "table.xlsx", index=False)
+    expected = {"x": ("number", ["40", "50", "0"]), "2024": ("number", ["6.3", "7.0", "-1.0"])}
+    assert contents(read_table(tmp_path / "table.xlsx")) == contents(read_table(frame)) == expected
+
+
 def test_a_workbook_s_dates_are_text_and_its_uncomputed_formulas_get_a_note(tmp_path):
     frame = pd.DataFrame({"day": pd.to_datetime(["2024-01-13", "2024-02-14"]), "twice": ["=2*1", "=2*2"], "n": [1, 2]})
     frame.to_excel(tmp_path / "table.xlsx", index=False)
@@ -83,6 +90,12 @@ def test_a_space_that_does_not_break_is_a_space(read):
 
 def test_lines_count_empty_rows_and_breaks_inside_cells(read):
     assert read('title\n\na,b\n"x\ny",1\n\nz,2\n').lines == [4, 7]
+
+
+@pytest.mark.parametrize("space", ["", " ", "\xa0", "\u202f"])
+def test_a_percentage_is_in_hundredths_with_or_without_a_space(read, space):
+    table = read(f"rate;n\n12,5{space}%;1\n-3{space}%;2\n")
+    assert list(map(Fraction, table.columns["rate"].cells)) == [Fraction(1, 8), Fraction(-3, 100)]
 
 
 def test_a_header_as_numpy_writes_it(read):
