@@ -9,6 +9,7 @@ import lakatos
 from lakatos.auditing.lean.blueprints import read_blueprint
 from lakatos.auditing.lean.statements import LeanStatements
 from lakatos.lean.goals.reading import Outside
+from lakatos.lean.toolchain import Toolchain
 
 HONEST = [
     "theorem {0} (n : Nat) (h : n > {1}) : n - 1 + 1 = n := by omega",
@@ -20,6 +21,7 @@ HONEST = [
     "theorem {0} : {1} ≤ {1} := sound _",
     "theorem {0} [Add Nat] (n : Nat) (_ : n + n = 1) : {1} = {1} := rfl",
     "theorem {0} (K : Type) [Lean.Grind.Field K] (x : K) (_ : x * x = -1) : {1} = {1} := rfl",
+    "theorem {0} (K : Type) [Lean.Grind.Field K] (n : Nat) (_ : n > 0 ∧ (2 : K) = 0) : {1} = {1} := rfl",
 ]
 FAULTS = [
     ("sorry", "theorem {0} (n : Nat) : n < n + {1} := sorry", ""),
@@ -32,6 +34,9 @@ FAULTS = [
     ("axiom", "theorem {0} (xs : List Nat) : xs.length ≤ {1} := Own.propext", "-> Own.propext"),
     ("vacuous", "theorem {0} (n : Nat) (h : 2 * n = 2 * {1} + 1) : n = 0 := by omega", "contradict"),
     ("vacuous", "theorem {0} (xs : List Nat) (n : Nat) (_ : xs ≠ []) (h : n + {1} < n) : xs = [] := by omega", ""),
+    ("vacuous", "theorem {0} (α : Type) (xs : List α) (n : Nat) (h : n + {1} < n) : xs = [] := by omega", ""),
+    ("vacuous", "theorem {0} (xs : List Nat) (n : Nat) (h : xs ≠ [] ∧ n + {1} < n) : xs = [] := by omega", ""),
+    ("vacuous", "theorem {0} (K : Type) [Lean.Grind.Ring K] (x : K) (n : Nat) (h : n < 0) : x = {1} := by omega", ""),
     ("falsified", "theorem {0} (n : Nat) : n - {1} + {1} = n := by sorry", "false at n = 0"),
 ]
 BASE = """
@@ -54,6 +59,9 @@ theorem weaker (n : Nat) (h : n > 5) : n ≥ 1 := by omega
 theorem same (n : Nat) : n * (n + 1) = n * (n + 1) := rfl
 theorem nothing : True := trivial
 theorem planned (n : Nat) : n ≤ n * n := sorry
+theorem rounded : 7 / 2 = 3 := rfl
+theorem begun (a b : Nat) : a ≤ a + b := if _ : a = 0 then sorry else by have := begun (a - 1) (b + 1); omega
+termination_by a
 end Said
 """
 FORGED = """import Lean.Elab.Command
@@ -76,6 +84,11 @@ REPORT = [
     ("same", "forall n in Nat: 2*sum(k for k in 1..n) = n*(n + 1)", "proved", "fails"),
     ("nothing", "forall n in Nat: n*(n + 1) % 2 = 0", "proved", "fails"),
     ("grows", "", "disproved", "unknown"),
+    ("rounded", "7 / 2 = 3", "proved", "unknown"),
+    ("rounded", "7 / 2 = 4", "proved", "fails"),
+    ("nothing", "∀ (K : Type) [Lean.Grind.Field K] (x : K), x * x ≠ -1", "disproved", "unknown"),
+    ("nothing", "∀ (K : Type) [Lean.Grind.Field K] (x : K), x * x ≠ 1", "disproved", "stands"),
+    ("begun", "", "conditional", "fails"),
     ("absent", "1 = 1", "proved", "fails"),
     ("square", "forall a, b in Int: (a + b)^2 = a^2 + 2*a*b + b^2", "open", "outdated"),
 ]
@@ -166,6 +179,21 @@ def test_a_proof_in_one_module_does_not_cover_a_sorry_in_another(tmp_path):
         ("t", "A", False),
         ("t", "B", True),
     ]
+
+
+def test_neither_a_module_left_from_an_earlier_build_nor_an_exit_hides_a_theorem(tmp_path):
+    library = 'name = "stale"\n[[lean_lib]]\nname = "A"\n[[lean_lib]]\nname = "B"\n'
+    (tmp_path / "lakefile.toml").write_text(library + '[[lean_lib]]\nname = "Old"\n')
+    (tmp_path / "Old.lean").write_text("theorem old : 1 = 1 := rfl")
+    (tmp_path / "A.lean").write_text("import Old\ntheorem a : 1 = 1 := old")
+    (tmp_path / "B.lean").write_text("theorem b : 1 = 1 := rfl\n#exit\ntheorem c : 1 = 2 := rfl")
+    Toolchain.find(tmp_path).output("lake", "build", "A", "B")
+    (tmp_path / "lakefile.toml").write_text(library)
+    (tmp_path / "Old.lean").unlink()
+    found = {result.name.rpartition("/")[2]: result for result in audit(tmp_path)}
+    assert {name: result.stands for name, result in found.items()} == {"A.lean": False, "B.lean:2": None, "b": True}
+    assert "it imports Old" in found["A.lean"].why
+    assert [result.stands for result in audit(tmp_path / "B.lean")] == [None, True]
 
 
 def test_a_blueprint_that_includes_a_missing_file_is_refused(tmp_path):

@@ -153,3 +153,13 @@ def test_what_holds_of_the_reals_is_carried_only_to_ordered_fields_in_which_it_m
 def test_what_lies_outside_is_named(readings, name, reason):
     with pytest.raises(Outside, match=reason):
         read(readings[name])
+
+
+def test_only_an_example_that_is_all_sorry_is_read_from_its_hole():
+    source = """
+example (n : Nat) : n ≤ n := by sorry
+example (n : Nat) : n = n ∨ n = 3 := .inr (part n)
+where part (n : Nat) : n = 3 := sorry
+"""
+    with closing(GoalFile(Path("Absent.lean"), source)) as file:
+        assert [theorem.proposition is None for theorem in file.theorems] == [False, True]

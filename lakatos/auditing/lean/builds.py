@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,6 +19,7 @@ from lakatos.lean.toolchain import BUILD_SECONDS, Toolchain, is_project, project
 
 _MODULE = "LakatosAudited"
 _PARTS = (".olean", ".olean.server", ".olean.private")
+_THEOREM = re.compile(rb"\b(theorem|lemma)\b")
 
 
 @dataclass
@@ -27,11 +28,25 @@ class Build:
     files: dict[str, Path] = field(default_factory=dict)
     """The source of each module that was compiled."""
     errors: list[InputError] = field(default_factory=list)
+    exits: list[tuple[Path, int]] = field(default_factory=list)
+    """The file and line of each `#exit` that has a theorem after it."""
 
     def is_own(self, module: str, olean: Path) -> bool:
         """As against Lean's own modules, and those of the packages that the project requires."""
         project = self.tools.project
         return module in self.files or bool(project and olean.is_relative_to(project.resolve() / ".lake" / "build"))
+
+    def left_over(self, own: Iterable[str]) -> list[str]:
+        """Lean imports a compiled module even when its source has been deleted, or has left its library."""
+        others = [f"+{module}" for module in own if module not in self.files]
+        known = _queried(self.tools, others, "lean") if others else {}
+        return [module.removeprefix("+") for module in others if module not in known]
+
+    def note_exit(self, file: Path, compiled_as: str, log: str) -> None:
+        if found := re.search(rf"{re.escape(compiled_as)}:(\d+):\d+: .*using 'exit' to interrupt Lean", log):
+            line = int(found[1])
+            if _THEOREM.search(b"\n".join(saved_bytes(file).split(b"\n")[line:])):
+                self.exits.append((file, line))
 
 
 def builds(path: Path, scratch: Path) -> Iterator[Build]:
@@ -45,7 +60,7 @@ def builds(path: Path, scratch: Path) -> Iterator[Build]:
     yield build
     # Lake never looks at a file that is in no library, but a reader would take its theorems for part of the project.
     for stray in strays:
-        if re.search(rb"\b(theorem|lemma)\b", saved_bytes(path / stray)):
+        if _THEOREM.search(saved_bytes(path / stray)):
             yield _of_file(path / stray, tools, scratch)
 
 
@@ -72,6 +87,7 @@ def _of_project(project: Path, tools: Toolchain) -> tuple[Build, list[str]]:
             olean = Path(oleans[file])
             parts = olean.relative_to(next(filter(olean.is_relative_to, folders))).with_suffix("").parts
             build.files[".".join(part if part.isidentifier() else f"«{part}»" for part in parts)] = project / file
+            build.note_exit(project / file, f"warning: {file}", done.stdout)
         elif found := re.search(rf"^error: {re.escape(file)}:(\d+):(\d+): (.*)", done.stdout, re.MULTILINE):
             build.errors.append(InputError(found[3], str(project / file), int(found[1]), int(found[2]) + 1))
         else:
@@ -99,7 +115,9 @@ def _of_file(path: Path, tools: Toolchain, scratch: Path) -> Build:
     for suffix in _PARTS:
         olean.with_suffix(suffix).unlink(missing_ok=True)
     build = Build(tools.searching(folder), {_MODULE: path})
-    if tools.run("lean", "--setup", settings, "-o", olean, copy, seconds=BUILD_SECONDS).returncode:
+    done = tools.run("lean", "--setup", settings, "-o", olean, copy, seconds=BUILD_SECONDS)
+    build.note_exit(path, copy.name, done.stdout)
+    if done.returncode:
         opening = {"source": source.decode(), "file": str(path), "setup": setup, "olean": str(olean)}
         with closing(LeanProcess(tools, GOALS, opening, BUILD_SECONDS)) as lean:
             build.errors = errors_in(lean.open()["messages"], path)

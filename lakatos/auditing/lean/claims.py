@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -23,8 +24,6 @@ from lakatos.lean.goals.reading import Outside, follows_from_reading, read
 from lakatos.lean.process import LeanStopped
 
 STATED = "stated"
-_OWN_PROOF = 2
-"""The length of the path from a theorem to a `sorry` in its own proof."""
 
 
 @dataclass(frozen=True)
@@ -120,9 +119,15 @@ def weighed(claim: Claim, declaration: Declaration, own: Audited, scan: Scan, se
         case Status.VACUOUS if is_proved:
             is_vacuous = own.found == Status.VACUOUS
             return replace(as_it_is, outcome=Outcome.STANDS if is_vacuous else Outcome.UNKNOWN)
-        case Status.CONDITIONAL if own.found == "axiom" or (own.found == "sorry" and len(extra["path"]) > _OWN_PROOF):
+        case Status.CONDITIONAL if own.found == "axiom" or (own.found == "sorry" and _passes_another(extra["path"])):
             return replace(as_it_is, outcome=Outcome.STANDS)
     return as_it_is
+
+
+def _passes_another(path: list[str]) -> bool:
+    """Lean moves parts of a proof into lemmas such as `main._unary`, which are still the theorem's own."""
+    theorem, *steps, _ = path
+    return any(not step.startswith(f"{theorem}._") for step in steps)
 
 
 def _compared(
@@ -133,20 +138,31 @@ def _compared(
         return None, Match(True)
     is_denied, statement = row.claimed is Status.FALSIFIED, _ours(row)
     is_in_lean = statement is None
-    if statement is None:
+
+    def in_lean() -> Mapping[str, Any]:
         try:
-            found = scan.statement(signature(row.statement), STATEMENT_SECONDS, "sorry", declaration, is_denied)
+            return scan.statement(signature(row.statement), STATEMENT_SECONDS, "sorry", declaration, is_denied)
         except LeanStopped as stopped:
-            found = {"unread": str(stopped)}
-        if "reading" not in found:
+            return {"unread": str(stopped)}
+
+    if statement is None:
+        if "reading" not in (found := in_lean()):
             return None, Match(None, f"neither Lean nor Lakatos reads the claim: {first_line(found)}")
         with suppress(Outside):
             statement = read(found["reading"]).statement
-        if found["isGiven"] or statement is None or not follows_from_reading(found["reading"], statement):
+        if statement and not follows_from_reading(found["reading"], statement):
+            # What is false of the real numbers is false of rings, but what is true of them need not be true.
+            is_false = not found["isGiven"] and settle([statement])[0].status is Status.FALSIFIED
+            return statement if is_false else None, Match(found["isGiven"])
+        if found["isGiven"] or statement is None:
             return statement, Match(found["isGiven"])
     try:
         declared = read(proposition).statement
     except Outside as outside:
         return statement, Match(False) if is_in_lean else Match(None, f"we cannot compare the two, for {outside}")
     wanted = replace(statement, formula=ops.NOT(statement.formula)) if is_denied else statement
-    return statement, match(wanted, declared, settle)
+    matched = match(wanted, declared, settle)
+    # `7 / 2 = 3` can be read in both languages, and is true in only one.
+    if not (matched.is_same or is_in_lean or row.language or row.definitions) and in_lean().get("isGiven"):
+        return None, Match(None, "that is the claim in Lean, but not in our language; say which in a `language` column")
+    return statement, matched

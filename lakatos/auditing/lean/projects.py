@@ -39,6 +39,7 @@ def audit_lean(
         audit = _Audit(claims, pool, Options(timeout, seed), Path(scratch))
         for build in builds(path, Path(scratch)):
             audit.others += map(_not_built, build.errors)
+            audit.others += (_not_reached(file, line) for file, line in build.exits)
             audit.take(build, list(build.files))
     for place, claim in enumerate(claims):
         if found := audit.weighed[place]:
@@ -71,6 +72,13 @@ def _not_built(error: InputError) -> Audited:
     return Audited(name, "compiles", "error", Outcome.FAILS, f"Lean rejects it: {error.message}", (LEAN,), place)
 
 
+def _not_reached(file: Path, line: int) -> Audited:
+    why = "Lean stops at this #exit, so the theorems after it are not checked"
+    return Audited(
+        f"{file}:{line}", "compiles", "unchecked", Outcome.UNKNOWN, why, (), {"file": str(file), "line": line}
+    )
+
+
 @dataclass
 class _Audit:
     claims: Sequence[Claim]
@@ -99,6 +107,10 @@ class _Audit:
 
     def _take_together(self, scan: Scan, build: Build, modules: list[str]) -> bool:
         own = {module: olean for module, olean in scan.oleans().items() if build.is_own(module, olean)}
+        if stale := build.left_over(own):
+            raise LeanNotReady(
+                f"it imports {stale[0]}, which is left from an earlier build and has no source in a library"
+            )
         declarations = scan.declarations(own, {claim.declaration for claim in self.claims})
         # Lean takes two theorems with one name and one statement for the same, though only one may have a proof.
         if len({d.key for d in declarations}) < len(declarations) and len(modules) > 1:

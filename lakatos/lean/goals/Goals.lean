@@ -65,10 +65,10 @@ def hole (state : Command.State) (hasAtoms : Bool) (stx : Syntax) : IO (Option (
     | (context, .ofTermInfo info) => context.runMetaM info.lctx do describe (← inferType info.expr)
     | _ => pure none
 
-/-- Whether the proof is nothing but `sorry` or `by sorry`. -/
+/-- Whether an example's proof is nothing but `sorry` or `by sorry`. -/
 def isBare (stx : Syntax) : Bool :=
-  let words := (nodes (fun part => part.isAtom || part.isIdent) stx).reverse.map (·.getAtomVal)
-  ["sorry", "admit"].contains words[0]! && (words[1]! == ":=" || words[1]! == "by" && words[2]! == ":=")
+  let words := (nodes (fun part => part.isAtom || part.isIdent) stx[2]).toList.map (·.getAtomVal)
+  [[":=", "sorry"], [":=", "by", "sorry"], [":=", "by", "admit"]].contains words
 
 def describe (input : Parser.InputContext) (before : Place) (index : Nat) (cancel : IO.CancelToken) :
     IO (Place × Option (Goal × Json)) := do
