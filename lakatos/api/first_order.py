@@ -20,7 +20,7 @@ from lakatos.provers.first_order.campaign import Campaign, Settings
 from lakatos.provers.first_order.goals import parse_goals, read_goals
 from lakatos.provers.first_order.hints.clauses import read_hints
 from lakatos.provers.first_order.hints.sources import SOURCES
-from lakatos.provers.first_order.library import Goal, Library, as_problem
+from lakatos.provers.first_order.library import THEOREM_ROLES, Goal, Library, as_problem
 from lakatos.provers.first_order.portfolio import PREDICTED, SELECTIONS, Method
 from lakatos.provers.first_order.strategies import GUIDANCES, UNGUIDED
 
@@ -91,7 +91,7 @@ def prove_goals(
     library = Library(_formulas(path, symbols))
     errors: list[InputError] = []
     if goals is None:
-        claims = ("conjecture", "theorem", "lemma", "corollary")
+        claims = ("conjecture", *THEOREM_ROLES)
         wanted = [Goal(at, at) for at, entry in enumerate(library.entries) if entry.role in claims]
     elif isinstance(goals, str | Path):
         wanted, errors = read_goals(Path(goals), library)

@@ -206,3 +206,50 @@ def test_the_command_reports_bad_lines_and_runs_the_others(write, tmp_path):
     ]
     assert "did you mean 't1_part1'" in done.stderr
     assert done.returncode == 2
+
+
+def test_a_countermodel_does_not_outlive_an_axiom_added_after_its_goal(write, tmp_path):
+    def prove(more):
+        library = write("fof(a, axiom, p(a)). fof(goal, conjecture, p(b))." + more)
+        (record,) = lakatos.prove(library, timeout=2, ledger=tmp_path / "ledger.db", jobs=1)
+        return record
+
+    first = prove("")
+    assert first.status == "falsified"
+    assert prove("fof(apart, axiom, a != b).").entry.key == first.entry.key
+    assert prove("fof(new, axiom, q(b)).").status == "falsified"
+    assert prove("fof(same, axiom, a = b).").status == "open"
+    assert lakatos.audit(tmp_path / "ledger.db", problem=tmp_path / "library.p", jobs=1).passes()
+
+
+FALSE_THEOREM = """
+fof(a, axiom, p(a)). fof(wrong, theorem, ![X]: p(X)). fof(needs_it, theorem, p(b)). fof(does_not, theorem, ?[X]: p(X)).
+"""
+
+
+@pytest.mark.parametrize("goals", [None, ["does_not", "needs_it", "wrong"]])
+def test_nothing_is_proved_from_a_falsified_theorem(write, tmp_path, goals):
+    found = verdicts(lakatos.prove(write(FALSE_THEOREM), goals, timeout=5, ledger=tmp_path / "ledger.db", jobs=2))
+    assert found == {"wrong": ("falsified", []), "needs_it": ("open", []), "does_not": ("proved", ["a"])}
+    assert lakatos.audit(tmp_path / "ledger.db", jobs=1).passes()
+
+
+def test_a_stored_proof_falls_with_the_theorem_that_it_uses(write, session):
+    def prove(*goals):
+        return verdicts(lakatos.prove(write(FALSE_THEOREM), goals, timeout=5, session=session))["needs_it"]
+
+    assert prove("needs_it") == ("proved", ["wrong"])
+    assert prove("needs_it", "wrong") == prove("needs_it") == ("open", [])
+
+
+def test_an_axiom_that_is_shown_to_be_independent_is_still_a_premise(write, tmp_path):
+    library = write(FALSE_THEOREM.replace("wrong, theorem", "wrong, axiom"))
+    found = verdicts(lakatos.prove(library, ["wrong", "needs_it"], timeout=5, ledger=tmp_path / "ledger.db", jobs=1))
+    assert found == {"wrong": ("falsified", []), "needs_it": ("proved", ["wrong"])}
+    assert lakatos.audit(tmp_path / "ledger.db", jobs=1).passes()
+
+
+def test_a_premise_may_have_a_name_that_tstp_gives_a_meaning(write, tmp_path):
+    library = write("fof(unknown, axiom, p(a) & q). fof(file, axiom, q => r). fof(c_0_3, theorem, ?[X]: (p(X) & r)).")
+    assert lakatos.prove(library, ledger=tmp_path / "ledger.db", jobs=1)[0].status == "proved"
+    assert lakatos.audit(tmp_path / "ledger.db", jobs=1).passes()

@@ -263,11 +263,13 @@ def test_a_theory_is_compared_with_the_file(tmp_path, session):
     library, path = tmp_path / "l.p", tmp_path / "l.db"
     text = "fof(a, axiom, p). fof(fair, theorem, p | s). fof(foul, theorem, q). fof(built, theorem, q | r)."
     library.write_text(text)
-    lakatos.prove(library, ledger=path, jobs=1)
+    lakatos.prove(library, ["fair", "built"], ledger=path, jobs=1)
+    lakatos.prove(library, ["foul"], ledger=path, jobs=1)
 
     def outcomes(new_text):
         library.write_text(new_text)
-        return [claim.outcome for claim in audit(path, session, problem=library).values()]
+        claims = audit(path, session, problem=library)
+        return [claims[name].outcome for name in ("fair", "foul", "built")]
 
     assert outcomes(text) == ["stands", "stands", "fails"]
     assert audit(path, session, problem=library)["fair"].trust == ("e",)

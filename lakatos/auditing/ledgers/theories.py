@@ -13,7 +13,7 @@ from lakatos.kernel.status import Status
 from lakatos.language.tptp.printer import show_formula
 from lakatos.language.tptp.reader import read_tptp
 from lakatos.ledger.entries import Record
-from lakatos.provers.first_order.library import Library, denial_of
+from lakatos.provers.first_order.library import POSTULATED_ROLES, Library, denial_of
 
 
 class Theories:
@@ -24,19 +24,21 @@ class Theories:
         denied = [entry for entry in self.file.entries if entry.role == "negated_conjecture"]
         self._denial = show_formula(denial_of(denied)) if denied else None
 
-    def _is_about_file(self, library: Library) -> bool:
-        return not self.file.positions.keys().isdisjoint(library.names)
+    def _is_about_file(self, item: Item) -> bool:
+        """A superseded statement is about an earlier state of the file."""
+        names = item.posed.library.names if item.posed and not item.is_superseded else ()
+        return not self.file.positions.keys().isdisjoint(names)
 
     def taken_on_trust(self, item: Item, record: Record) -> list[str]:
-        is_unseen = item.posed and record.checked_by and not self._is_about_file(item.posed.library)
+        is_unseen = item.posed and record.checked_by and not self._is_about_file(item)
         return ["the theory kept in the ledger"] if is_unseen else []
 
     def rulings(self, item: Item, record: Record) -> Iterator[Ruling]:
         if item.posed is None or record.status is Status.OPEN:
             return
-        file, is_compared = self.file, self._is_about_file(item.posed.library)
+        file, is_compared = self.file, self._is_about_file(item)
         place = limit = len(file.names)
-        if item.entry.name in file.positions:
+        if is_compared and item.entry.name in file.positions:
             place = file.positions[item.entry.name]
             is_denial = file.entries[place].role == "negated_conjecture" and item.entry.text == self._denial
             if file.texts[place] != item.entry.text and not is_denial:
@@ -59,7 +61,9 @@ class Theories:
                 # A library's theorem is a premise whether or not it is proved.
                 own = self._by_identity.get((library.texts[at], library.prefix_digests[at]))
                 there = file.positions.get(name, len(file.names))
-                if own and own.status is Status.FALSIFIED:
+                # An axiom need not follow from those before it, and a contradiction may well come of a false theorem.
+                is_needed = library.entries[at].role not in POSTULATED_ROLES and record.status is not Status.VACUOUS
+                if own and own.status is Status.FALSIFIED and is_needed:
                     yield Ruling(Outcome.FAILS, f"its proof rests on {name}, which has been falsified")
                 elif limit is None or (
                     there < limit and file.is_asserted(there) and file.texts[there] == library.texts[at]

@@ -95,7 +95,7 @@ def advised(
 
     unsettled = []
     session.progress.start("Proving", len(goals))
-    for goal, record in zip(goals, session.progress.advancing(campaign.run(session.pool))):
+    for record, goal in zip(session.progress.advancing(campaign.run(session.pool)), campaign.goals):
         if cuts and record.status in (Status.OPEN, Status.CONDITIONAL):
             unsettled.append(goal)
         else:

@@ -50,8 +50,8 @@ class Step(NamedTuple):
     @property
     def parents(self) -> tuple[str, ...]:
         """The steps that it is derived from, through nested inferences too."""
-        notes = self.source.walk() if self.source else ()
-        return tuple(dict.fromkeys(note.head for note in notes if note.arguments is None and note.head != "unknown"))
+        notes = self.source.walk() if self.source and self.source != Note("unknown") else ()
+        return tuple(dict.fromkeys(note.head for note in notes if note.arguments is None))
 
     @property
     def rules(self) -> tuple[str, ...]:

@@ -1,19 +1,23 @@
 """Many goals of one library: searches run side by side, and each result is learned from before the next begins."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from lakatos.errors import LakatosError
+from lakatos.kernel.first_order import FiniteModel
 from lakatos.kernel.status import Status
+from lakatos.language.normal_form import digest
 from lakatos.ledger.entries import Record
 from lakatos.ledger.records import records_of
 from lakatos.ledger.store import Ledger
 from lakatos.processes.workers import Pool, Worker
 from lakatos.provers.first_order.eprover import e_version, find_e
 from lakatos.provers.first_order.experience import Experience, merged
-from lakatos.provers.first_order.library import Goal, Library
+from lakatos.provers.first_order.library import POSTULATED_ROLES, THEOREM_ROLES, Goal, Library
+from lakatos.provers.first_order.models import is_seen_to_satisfy
 from lakatos.provers.first_order.outcome import Outcome, Proof
 from lakatos.provers.first_order.portfolio import FEW_PREMISES, Method, pool
 from lakatos.provers.first_order.precedents import Precedent
@@ -25,7 +29,6 @@ from lakatos.provers.first_order.strategies import PLAIN, e_options
 
 _SHARE_FOR_TRAINING = 0.04
 _MOST_FOR_TRAINING = 60
-_POSTULATED = ("axiom", "hypothesis", "definition", "assumption")
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Campaign:
     def __init__(
         self, ledger: Ledger, library: Library, goals: Sequence[Goal], known: Sequence[Goal], settings: Settings
     ) -> None:
-        self.ledger, self.library, self.goals, self.settings = ledger, library, goals, settings
+        self.ledger, self.library, self.goals, self.settings = ledger, library, list(goals), settings
         self.program = require_e()
         self.shelf = Shelf(ledger, library)
         self.shelf.store_library()
@@ -61,29 +64,84 @@ class Campaign:
         self.goal_at = {goal.position: goal for goal in goals}
         theorems = self.goal_at.keys() | precedents.keys()
         self.asserted = [at for at in range(len(library.entries)) if library.is_asserted(at)]
-        self.postulates = {at for at in self.asserted if library.entries[at].role in _POSTULATED} - theorems
+        self.postulates = {at for at in self.asserted if library.entries[at].role in POSTULATED_ROLES} - theorems
         self.conjectures = {at: Status.OPEN for at in range(len(library.entries)) if not library.is_asserted(at)}
+        """The formulas that are not taken for granted. A theorem joins them when it is found to be falsified."""
         self.contradictions: list[Proof] = []
 
     def run(self, workers: Pool) -> Iterator[Record]:
-        """A record for each goal, in their order."""
+        """A record for each goal, in their order. One whose stored verdict is out of date is replaced in `goals`."""
+        for place, record in enumerate(records_of(self.ledger, list(map(self.shelf.entry, self.goals)))):
+            if later := self._axioms_against(self.goals[place], record):
+                self._pose_anew(place, later=later)
         self.conjectures = dict(zip(self.conjectures, self._statuses(map(self._goal_for, self.conjectures))))
         waiting = deque(goal for goal, status in zip(self.goals, self._statuses(self.goals)) if status is Status.OPEN)
         if any(goal.given is None and goal.theory_size > FEW_PREMISES for goal in waiting):
             workers.submit(self._test_consistency, list(waiting)).result()
-        unsettled, unreported = set(waiting), deque(self.goals)
+        unsettled, place = set(waiting), 0
         running: dict[Future[Outcome], Goal] = {}
-        while unreported:
+        ended: dict[Goal, Outcome] = {}
+        while place < len(self.goals):
             while waiting and len(running) < workers.jobs:
                 self._train(unsettled)
                 goal = waiting.popleft()
                 running[workers.submit(self._search, self._plan(goal))] = goal
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                goal = running.pop(future)
-                self._keep(goal, future.result())
-                unsettled.remove(goal)
-            while unreported and unreported[0] not in unsettled:
-                yield self._record(unreported.popleft())
+                ended[running.pop(future)] = future.result()
+            # A proof is neither kept nor reported while a theorem that it uses may yet be falsified.
+            for goal in sorted(ended, key=lambda goal: goal.theory_size):
+                proof = ended[goal].proof or ended[goal].disproof
+                if (fallen := self._fallen(proof.premises if proof else (), unsettled)) is None:
+                    continue
+                outcome = ended.pop(goal)
+                if fallen:
+                    waiting.appendleft(goal)
+                else:
+                    self._keep(goal, outcome)
+                    unsettled.remove(goal)
+            while place < len(self.goals) and (goal := self.goals[place]) not in unsettled:
+                record = self._record(goal)
+                if (fallen := self._fallen(self._premises(record), unsettled)) is None:
+                    break
+                if not fallen:
+                    place += 1
+                    yield record
+                    continue
+                goal = self._pose_anew(place, given=tuple(at for at in goal.permitted if at not in fallen))
+                if goal not in unsettled and self._statuses([goal]) == [Status.OPEN]:
+                    unsettled.add(goal)
+                    waiting.appendleft(goal)
+
+    def _pose_anew(self, place: int, **changes: Any) -> Goal:
+        """Evidence is never withdrawn, so the goal gets another key."""
+        goal = self.goals[place] = replace(self.goals[place], **changes)
+        self.goal_at[goal.position] = goal
+        return goal
+
+    def _axioms_against(self, goal: Goal, record: Record) -> str:
+        """A key covers only what precedes its goal. If later axioms rule out the stored countermodel, their digest."""
+        stored = (
+            record.verdict.basis[0].certificate.get("countermodel", {}) if record.status is Status.FALSIFIED else {}
+        )
+        later = [at for at in self.theory_of(goal) if at >= goal.theory_size] if stored else []
+        if not later or is_seen_to_satisfy(FiniteModel(**stored), [self.library.entries[at].formula for at in later]):
+            return ""
+        return digest("\n".join(self.library.texts[at] for at in later))
+
+    def _premises(self, record: Record) -> list[int]:
+        """Empty for a contradiction, which a false theorem among its premises does not put in doubt."""
+        names = () if record.status is Status.VACUOUS else record.extra["premises"]
+        return [self.library.positions[name] for name in names if name in self.library.positions]
+
+    def _fallen(self, premises: Iterable[int], unsettled: Collection[Goal]) -> set[int] | None:
+        """The theorems and conjectures among these that are falsified, or None if it is too early to say."""
+        theorems = {at for at in premises if at in self.conjectures or self.library.entries[at].role in THEOREM_ROLES}
+        if theorems and any(goal.theory_size in theorems for goal in unsettled):
+            return None
+        statuses = self._statuses(map(self._goal_for, theorems))
+        fallen = {at for at, status in zip(theorems, statuses) if status is Status.FALSIFIED}
+        self.conjectures |= dict.fromkeys(fallen, Status.FALSIFIED)
+        return fallen
 
     def _goal_for(self, position: int) -> Goal:
         return self.goal_at.get(position, Goal(position, position))

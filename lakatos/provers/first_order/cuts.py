@@ -68,7 +68,7 @@ class Cuts:
 
     def _search(self, worker: Worker, goal: Goal, statuses: dict[int, Status]) -> _Found:
         """A lemma that is refuted, or stays open, is withdrawn, and the goal is tried with the rest."""
-        barred = {at for at in goal.permitted if not self.library.is_asserted(at)}
+        barred = {at for at in goal.permitted if at in self.campaign.conjectures}
         rankings = self.campaign.experience.rankings(goal, barred)
         premises = next(rankings[name] for name in ("trees", "knn", "sine") if name in rankings)[:_PREMISES]
         theory = self.campaign.theory_of(goal)

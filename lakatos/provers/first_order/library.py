@@ -11,6 +11,10 @@ from lakatos.language.tptp.parser import ASSERTED_ROLES
 from lakatos.language.tptp.printer import quote, show_formula
 from lakatos.language.tptp.syntax import FALSE, Annotated, Formula, Symbol, joined, negation, signature
 
+THEOREM_ROLES = ("theorem", "lemma", "corollary")
+"""Said to follow from what precedes them. Such a formula is a premise until it is falsified."""
+POSTULATED_ROLES = ("axiom", "hypothesis", "definition", "assumption")
+
 
 @dataclass(frozen=True)
 class Goal:
@@ -20,6 +24,8 @@ class Goal:
     theory_size: int
     given: tuple[int, ...] | None = None
     """The only premises that it may use, if they are fixed."""
+    later: str = ""
+    """A digest of the axioms after it, once they have ruled out a countermodel that the ledger holds."""
 
     @property
     def permitted(self) -> Sequence[int]:

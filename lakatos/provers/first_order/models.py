@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from lakatos.kernel.first_order import FiniteModel, is_countermodel
-from lakatos.language.tptp.syntax import Apply, Connective, Formula, Symbol, denotes_itself, negation, signature
+from lakatos.language.tptp.syntax import FALSE, Apply, Connective, Formula, Symbol, denotes_itself, negation, signature
 from lakatos.provers.first_order.smt import applied, declarations, smt_formula, smt_name
 
 MAX_SIZE = 16
@@ -45,6 +45,12 @@ def find_countermodel(theory: Sequence[Formula], statement: Formula, seconds: fl
             size += 1
     checked = model if model and is_countermodel(model, theory, statement) else None
     return ModelSearch(checked, size, time.process_time() - start)
+
+
+def is_seen_to_satisfy(model: FiniteModel, formulas: Sequence[Formula]) -> bool:
+    """False also where that would take more than a moment to tell."""
+    is_small = sum(_atom_count(formula, model.size) for formula in formulas) <= _ATOMS_A_SECOND
+    return is_small and is_countermodel(model, formulas, FALSE)
 
 
 def _atom_count(formula: Formula, size: int) -> int:

@@ -29,12 +29,13 @@ class Shelf:
 
     def entry(self, goal: Goal, **notes: Any) -> Entry:
         text = self.library.texts[goal.position]
-        key = digest(f"{self.library.prefix_digests[goal.theory_size]} {goal.given} {text}")
+        key = digest(f"{self.library.prefix_digests[goal.theory_size]} {goal.given} {text}{goal.later}")
         context = digest(json.dumps(self._context(goal)))
         return Entry(key, self.library.names[goal.position], text, language=TPTP, context=context, details=notes)
 
     def _context(self, goal: Goal) -> dict[str, Any]:
-        return {"format": FORMAT, "library": self.digest, **vars(goal)}
+        fields = {name: value for name, value in vars(goal).items() if value != ""}
+        return {"format": FORMAT, "library": self.digest, **fields}
 
     def add(self, goal: Goal, findings: list[Finding], **notes: Any) -> Entry:
         entry = self.entry(goal, **notes)
@@ -105,7 +106,8 @@ def stored_goal(ledger: Ledger, entry: Entry) -> tuple[Library, Goal]:
     if not context or context["format"] > FORMAT:
         raise LakatosError(f"{ledger.path} has no theory for {entry.name} that this version of Lakatos can read")
     given = None if context["given"] is None else tuple(context["given"])
-    return _stored_library(ledger, context["library"]), Goal(context["position"], context["theory_size"], given)
+    goal = Goal(context["position"], context["theory_size"], given, context.get("later", ""))
+    return _stored_library(ledger, context["library"]), goal
 
 
 def with_cuts(library: Library, goal: Goal, evidence: Evidence | None) -> tuple[Library, Goal]:
