@@ -27,8 +27,8 @@ def _cell(value: object) -> str:
     elif isinstance(value, list):
         value = "; ".join(value)
     text = "" if value is None else str(value)
-    # A spreadsheet would run such a cell as a formula.
-    return f"'{text}" if text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@")) else text
+    # A spreadsheet would run such a cell as a formula, or an audit take its row for a comment.
+    return f"'{text}" if re.match(r"[\t\r]|\s*(?:[-=+@]|# |// )", text) else text
 
 
 def comma_separated(records: Iterable[Record]) -> str:

@@ -262,3 +262,65 @@ def test_a_report_with_no_claim_does_not_pass(tmp_path, session):
     (tmp_path / "r.csv").write_text("name,statement,status\n")
     with pytest.raises(lakatos.LakatosError, match="no claim"):
         lakatos.audit(tmp_path / "r.csv", session=session)
+
+
+def stands(claims):
+    return {name: claim.stands for name, claim in claims.items()}
+
+
+def test_a_row_that_names_a_theorem_of_its_file_is_about_that_theorem(tmp_path, session):
+    library = str(EXAMPLES / "sets.p")
+    rows = [
+        {"name": "union_commutes", "problem": library, "status": "proved"},
+        {"name": "subset_reflexive", "problem": library, "status": "false"},
+        {"name": "empty_is_least", "statement": library, "status": "proved"},
+    ]
+    found = stands(audit(tmp_path, session, rows))
+    assert found == {"union_commutes": True, "subset_reflexive": False, "empty_is_least": True}
+
+
+def test_axioms_that_cannot_be_read_are_not_taken_for_none(tmp_path, session):
+    (tmp_path / "axioms.txt").write_text("fof(a, axiom, p(a)).")
+    rows = [
+        {"name": f"{axioms} {status}", "statement": "?[X]: p(X)", "axioms": axioms, "status": status}
+        for axioms in ("axioms.txt", "p(a)")
+        for status in ("true", "false")
+    ]
+    assert list(stands(audit(tmp_path, session, rows)).values()) == [True, False, None, None]
+
+
+def test_no_claim_stands_on_a_theorem_that_the_audit_falsifies(tmp_path, session):
+    premise, goal = "fof(wrong, theorem, ![X]: p(X)).\n", "fof(next, conjecture, p(b)).\n"
+    (library := tmp_path / "library.p").write_text(premise + goal.replace("conjecture", "theorem"))
+    proof = run_e(find_e(), premise + goal, 10).proof.text
+    for supplied, expected in ((proof, False), (None, None)):
+        rows = [{"name": "next", "status": "proved", "proof": supplied}, {"name": "wrong", "status": "proved"}]
+        assert stands(audit(tmp_path, session, rows, problem=library, timeout=5)) == {"next": expected, "wrong": False}
+
+
+def test_a_witness_may_leave_out_a_variable_that_runs_over_a_range(tmp_path, session):
+    text = "forall n in Nat: n > 1 -> forall k in 2..n - 1: n % k != 0"
+    rows = [{"name": given, "statement": text, "status": "false", "witness": given} for given in ("n=9", "n=7", "k=2")]
+    assert stands(audit(tmp_path, session, rows)) == {"n=9": True, "n=7": None, "k=2": False}
+
+
+@pytest.mark.parametrize("status", ["true (for n < 40)", "verified (n < 40)", "holds [up to 39]", "true - except 40"])
+def test_a_limit_in_a_remark_is_not_dropped_from_a_status(tmp_path, status):
+    (path := tmp_path / "report.csv").write_text(delimited([HEADER, ["a", "1 = 1", status, ""]]))
+    rows, (error,) = read(path)
+    assert not rows and "is not a status" in error
+
+
+def test_an_exported_name_is_not_taken_for_a_comment(tmp_path):
+    lakatos.check("`# 1`: 1 = 2\n`// 2`: 2 = 3", ledger=tmp_path / "ledger.db", jobs=1)
+    lakatos.export("csv", out=tmp_path / "all.csv", ledger=tmp_path / "ledger.db")
+    assert read(tmp_path / "all.csv") == ([["# 1", "1 = 2", "falsified", ""], ["// 2", "2 = 3", "falsified", ""]], [])
+
+
+def test_a_proof_of_a_library_theorem_may_use_only_what_precedes_it(tmp_path, session):
+    premise, goal = "fof(a, axiom, p(a)).\n", "fof(t, theorem, ?[X]: p(X)).\n"
+    proof, library = tmp_path / "proof.tstp", tmp_path / "library.p"
+    proof.write_text(run_e(find_e(), premise + goal.replace("theorem", "conjecture"), 10).output)
+    for text, expected in ((premise + goal, True), (goal + premise, False)):
+        library.write_text(text)
+        assert [claim.stands for claim in lakatos.audit(proof, problem=library, session=session)] == [expected]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -26,7 +27,7 @@ from lakatos.language.tptp.reader import read_tptp
 from lakatos.language.tptp.syntax import Annotated, Formula, Symbol, negation, signature
 from lakatos.ledger.entries import Record
 from lakatos.provers.first_order.campaign import Campaign, Settings
-from lakatos.provers.first_order.library import Goal, Library, as_problem
+from lakatos.provers.first_order.library import THEOREM_ROLES, Goal, Library, as_problem
 
 ANNOTATED = re.compile(r"^\s*(?:fof|cnf|tff|thf|include)\s*\(", re.M)
 PROBLEM_FILE = re.compile(r"[^\n]*\.(?:p|tptp|ax)", re.I)
@@ -58,9 +59,12 @@ class Reader:
 
     def question(self, row: Row) -> Question:
         folder, text = Path(row.file).parent, row.statement
+        is_file = PROBLEM_FILE.fullmatch(row.problem) or os.path.isfile(folder / row.problem)
+        path = folder / row.problem if is_file else self.theory
         if PROBLEM_FILE.fullmatch(text) or (not text and row.problem):
-            return _whole(row, self._read(folder / (text or row.problem))[0])
-        path = folder / row.problem if PROBLEM_FILE.fullmatch(row.problem) else self.theory
+            path, text = folder / (text or row.problem), ""
+            if not _names_a_theorem(row, self._read(path)[0]):
+                return _whole(row, self._read(path)[0])
         entries, axioms, symbols = self._read(path) if path else ([], [], {})
         if ANNOTATED.search(row.problem):
             axioms = [entry for entry in self._formulas(row.problem, folder, {}) if entry.role in ASSERTED_ROLES]
@@ -94,6 +98,13 @@ class Reader:
         return found
 
 
+def _names_a_theorem(row: Row, entries: Sequence[Annotated]) -> bool:
+    """Whether the row is about one formula of a library, and not about the file as a problem."""
+    role = next((entry.role for entry in entries if entry.name == row.name), None)
+    has_goal = any(entry.role not in ASSERTED_ROLES for entry in entries)
+    return not row.is_about_models and (role in THEOREM_ROLES or (role in ASSERTED_ROLES and not has_goal))
+
+
 def _bare(text: str, symbols: dict[str, Symbol]) -> Formula:
     formula = parse_formula(text)
     if odd := [symbol for symbol, use in signature(formula).items() if symbols.get(symbol, use) != use]:
@@ -113,21 +124,34 @@ def _whole(row: Row, entries: Sequence[Annotated]) -> Question:
 
 def audit_questions(questions: Sequence[Question], bench: Bench) -> Iterator[tuple[Row, Audited]]:
     theories: dict[int, list[tuple[Question, str]]] = defaultdict(list)
+    confirmed: list[tuple[Question, Audited]] = []
     for question in questions:
         row = question.row
         is_by_logic = row.claimed is Status.PROVED and not row.premises
-        if row.premises is not None and not (question.has_theory or is_by_logic):
+        if (row.premises is not None or row.problem) and not (question.has_theory or is_by_logic):
             about = f"said to follow from {', '.join(row.premises[:3])}" if row.premises else "about a theory"
             outcome = Outcome.STANDS if row.claimed is Status.OPEN else Outcome.UNKNOWN
             why = f"it is {about}; name the file of its axioms with --problem"
             yield row, _noted(row, Audited(row.name, row.claimed, Status.OPEN, outcome, why))
         elif (found := _supplied(question, bench)) and found.stands:
-            yield row, _noted(row, found)
+            confirmed.append((question, _noted(row, found)))
         else:
             flaw = found.why if found and found.stands is False else ""
             theories[id(question.axioms) if question.axioms else 0].append((question, flaw))
-    for group in theories.values():
-        yield from _settled(group, bench)
+    settled = [pair for group in theories.values() for pair in _settled(group, bench)]
+    yield from ((question.row, found) for question, found in settled)
+    false = {(q.goal.name, q.goal.formula) for q, found in settled + confirmed if found.found == Status.FALSIFIED}
+    yield from ((question.row, _doubted(question, found, false)) for question, found in confirmed)
+
+
+def _doubted(question: Question, found: Audited, false: Collection[tuple[str, Formula]]) -> Audited:
+    """A supplied proof is void if it uses a theorem that another row shows to be false."""
+    used = found.extra.get("premises", ()) if found.found == Status.PROVED else ()
+    for entry in question.axioms if used and false else ():
+        if entry.name in used and entry.role in THEOREM_ROLES and (entry.name, entry.formula) in false:
+            why = f"its proof rests on {entry.name}, which has been falsified"
+            return replace(found, found=Status.OPEN, outcome=Outcome.FAILS, why=why)
+    return found
 
 
 def _noted(row: Row, found: Audited) -> Audited:
@@ -156,7 +180,7 @@ def _supplied(question: Question, bench: Bench) -> Audited | None:
     return audit_refutation(row.claimed, steps, question.problem or [*axioms, question.goal], bench)
 
 
-def _settled(group: Sequence[tuple[Question, str]], bench: Bench) -> Iterator[tuple[Row, Audited]]:
+def _settled(group: Sequence[tuple[Question, str]], bench: Bench) -> Iterator[tuple[Question, Audited]]:
     entries, goals = list(group[0][0].axioms), []
     taken = {entry.name for entry in entries}
     for question, _ in group:
@@ -174,7 +198,7 @@ def _settled(group: Sequence[tuple[Question, str]], bench: Bench) -> Iterator[tu
             if flaw:
                 ruling = Ruling(Outcome.FAILS, f"{flaw}; by the audit's own search, {finding(record)}")
             extra = {"statement": row.statement, "premises": record.extra["premises"], "line": row.line}
-            yield row, audited(row.name, row.claimed, record, ruling, **extra)
+            yield question, audited(row.name, row.claimed, record, ruling, **extra)
 
 
 def _ruling(question: Question, record: Record) -> Ruling:
@@ -184,5 +208,8 @@ def _ruling(question: Question, record: Record) -> Ruling:
     if row.is_about_models and record.status is Status.FALSIFIED and EXACT not in record.checked_by:
         return Ruling(Outcome.UNKNOWN, "neither a model nor a contradiction was found")
     if not question.has_theory and record.status is Status.FALSIFIED:
+        if row.problem:
+            why = f"it is not true by logic alone, and '{row.problem[:40]}' is neither a file nor TPTP formulas"
+            return Ruling(Outcome.UNKNOWN, why)
         return ruling._replace(why="it is not true by logic alone, and no axioms are given with --problem")
     return ruling

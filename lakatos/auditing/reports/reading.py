@@ -57,7 +57,7 @@ def read_report(path: Path, on_error: OnError) -> list[Row]:
 def _text(value: Any) -> str:
     text = "" if value is None else (value if isinstance(value, str) else json.dumps(value)).translate(_UNSEEN).strip()
     # An apostrophe is how a spreadsheet is told that a cell is no formula of its own.
-    return text[1:] if re.match(r"'[-=+@]", text) else text
+    return text[1:] if re.match(r"'(?:[-=+@]|# |// )", text) else text
 
 
 def _given(value: Any) -> Any:

@@ -5,8 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
+from lakatos.arithmetic.limits import Undecided, within
 from lakatos.auditing.bench import Bench, scratch_ledger
 from lakatos.auditing.claims import Audited, Outcome, Row
 from lakatos.auditing.facts import Clash, clashes
@@ -16,7 +19,7 @@ from lakatos.auditing.weighing import Ruling, audited, contradictions, finding, 
 from lakatos.display.terminal import witness_text
 from lakatos.kernel.context import Rejected
 from lakatos.kernel.evidence import EXACT, Claim, Evidence
-from lakatos.kernel.obligations import truth_claim, world_of
+from lakatos.kernel.obligations import Witness, truth_claim, world_of
 from lakatos.kernel.status import Status
 from lakatos.language import operators as ops
 from lakatos.language.statements import Statement
@@ -85,6 +88,9 @@ def _started(claim: Stated, entry: Entry, bench: Bench) -> Future[Replayed] | Re
             return Replayed(False, f"its witness is wrong: {flaw}")
         if witness is None:
             return Replayed(True, "its witness could not be read as a value for each variable")
+        missing = [variable.name for variable in statement.goal.variables if variable.name not in witness]
+        if (witness := _completed(witness, statement, bench) if missing else witness) is None:
+            return Replayed(None, f"no value of {', '.join(missing)} was found that completes its witness")
         evidence = Evidence(Claim.FALSE, _SUPPLIED, EXACT, entry.ordered(witness))
     else:
         proof = parsed_json(row.proof)
@@ -97,6 +103,18 @@ def _started(claim: Stated, entry: Entry, bench: Bench) -> Future[Replayed] | Re
         evidence = Evidence(truth_claim(statement.goal), _SUPPLIED, EXACT, certificate=certificate)
     piece = Piece(entry, evidence, world_of(statement).handover, is_bare=True)
     return at_a_glance(piece, statement) or bench.pool.submit(in_worker, piece, bench.timeout)
+
+
+def _completed(witness: Witness, statement: Statement, bench: Bench) -> dict[str, Any] | None:
+    """With values for the variables that it leaves out. Like any other, it is then checked by the kernel."""
+    given = [variable for variable in statement.goal.variables if variable.name in witness]
+    if not all(variable.sort.is_number for variable in given):
+        return None
+    goal = statement.goal.at({variable: statement.term(witness[variable.name]) for variable in given})
+    with suppress(Undecided), within(bench.timeout):
+        if (rest := quick_witness(goal, world_of(statement), bench.seed)) is not None:
+            return {**witness, **rest}
+    return None
 
 
 def _ruling(claim: Stated, record: Record, supplied: Replayed | None, seed: int) -> Ruling:

@@ -11,7 +11,7 @@ from typing import Any
 from lakatos.errors import InputError
 from lakatos.kernel.context import Rejected
 from lakatos.language.statements import Statement
-from lakatos.language.terms import Var
+from lakatos.language.terms import QUANTIFIERS, Bind, Var, subterms
 
 _NAMED = re.compile(r"(?:^|[,;\s]+)(?:and\s+|at\s+)?([^\W\d][\w']*)\s*(?::=|=|:|↦|->)\s*")
 _TUPLE = re.compile(r"\(([^()=]*)\)\s*=\s*(\(.*\))", re.S)
@@ -26,7 +26,10 @@ def parsed_json(value: Any) -> Any:
 
 
 def read_witness(written: Any, statement: Statement) -> dict[str, Any] | None:
-    """A value for each variable, or None for mere words. Raises `Rejected` if the variables are not the statement's."""
+    """A value for each variable, or None for mere words. Raises `Rejected` if the variables are not the statement's.
+
+    A variable that runs over a range may be left out.
+    """
     variables, given = statement.goal.variables, parsed_json(written)
     names = [variable.name for variable in variables]
     if isinstance(given, str):
@@ -40,10 +43,17 @@ def read_witness(written: Any, statement: Statement) -> dict[str, Any] | None:
         if len(values) != len(names) or not all(map(_is_value, [statement] * len(names), variables, values)):
             return None
         given = dict(zip(names, values))
-    if missing := [name for name in names if name not in given]:
+    ranging = _ranging(statement) if given.keys() & names else set()
+    variables = tuple(variable for variable in variables if variable.name in given or variable.name not in ranging)
+    if missing := [variable.name for variable in variables if variable.name not in given]:
         raise Rejected(f"it gives no value for {', '.join(missing)}")
     found = {v.name: str(given[v.name]) if v.sort.is_number else _object(v, given[v.name]) for v in variables}
     return found if all(_is_value(statement, v, found[v.name]) for v in variables) else None
+
+
+def _ranging(statement: Statement) -> set[str]:
+    binders = (part for part in subterms(statement.formula) if isinstance(part, Bind) and part.domain is not None)
+    return {variable.name for binder in binders if binder.kind in QUANTIFIERS for variable in binder.variables}
 
 
 def _object(variable: Var, value: Any) -> Any:

@@ -40,7 +40,9 @@ _COLUMNS = {
 """Each field's headings, the likeliest first."""
 _REMARK = re.compile(r"\(.*|\[.*|\s(?:for|by|at|in|with|on|using)\s.*|\s[-–—]\s.*", re.S)
 _CONDITIONAL = re.compile(r"(?:prove[dn]|true|holds|theorem)\W+(?:assuming|if|under|conditional)")
-_RESTRICTED = re.compile(r"\s(?:for|at)\s(?!(?:all|every|any)(?:\s\w+)?\W*$)")
+_RESTRICTED = re.compile(
+    r"[-–—\s(\[]+(?:(?:for|at)\s(?!(?:all|every|any)(?:\s\w+)?\W*$)|(?:only|up to|except|when|if|unless)\s|\w+\s*[<≤])"
+)
 _SZS = re.compile(r"^\W*szs\s+status\b")
 _MARKS = "✓✔✅✗✘❌?❓"
 

@@ -23,6 +23,7 @@ from lakatos.language.tptp.syntax import Annotated
 from lakatos.processes.workers import all_cores
 from lakatos.provers.first_order.campaign import require_e
 from lakatos.provers.first_order.eprover import run_e
+from lakatos.provers.first_order.library import THEOREM_ROLES
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -43,7 +44,7 @@ def audit_proof(path: Path, problem: Path | None, bench: Bench) -> Audited:
         Status.VACUOUS if status == "ContradictoryAxioms" else Status.PROVED,
         problem or _named(path, steps),
     )
-    result = audit_refutation(claimed, steps, read_tptp(problem) if problem else leaves(steps), bench)
+    result = audit_refutation(claimed, steps, _posed(read_tptp(problem), steps) if problem else leaves(steps), bench)
     outcome, found_, why = result.outcome, result.found, result.why
     if problem is None and result.stands:
         outcome, found_ = Outcome.UNKNOWN, Status.CONDITIONAL
@@ -52,6 +53,15 @@ def audit_proof(path: Path, problem: Path | None, bench: Bench) -> Audited:
         why = f"{why}, from the formulas of {problem}"
     extra = {"file": str(path), "problem": problem and str(problem), **result.extra}
     return Audited(result.name or path.stem, claimed, found_, outcome, why, result.trust, extra)
+
+
+def _posed(entries: Sequence[Annotated], steps: Sequence[Step]) -> Sequence[Annotated]:
+    """If the proof's conjecture is a theorem of a library, that theorem with what precedes it."""
+    goals = {step.origin[1] if step.origin else step.name for step in steps if step.role == "conjecture"}
+    for place, entry in enumerate(entries):
+        if entry.role in THEOREM_ROLES and goals == {entry.name}:
+            return [*(e for e in entries[:place] if e.role in ASSERTED_ROLES), entry._replace(role="conjecture")]
+    return entries
 
 
 def _named(proof: Path, steps: Sequence[Step]) -> Path | None:
