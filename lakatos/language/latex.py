@@ -48,10 +48,16 @@ def _variable(name: str) -> str:
 def _at(term: Term, least: int) -> str:
     own = level(term)
     if isinstance(term, Bind) and own == ATOM_LEVEL:
-        own = PRODUCT_LEVEL - 1 if term.kind in ("sum", "prod") else PRODUCT_LEVEL
+        own = PRODUCT_LEVEL - 1
     elif isinstance(term, App) and term.op == "/":
         own = POWER_LEVEL
     return latex(term) if own >= least else _bracketed(term)
+
+
+def _tight(term: App) -> str:
+    """The argument before a sign such as `!`. Two of those in a row would be the double factorial."""
+    argument = term.parts[0]
+    return _bracketed(argument) if latex(argument).endswith("!") else _at(argument, ATOM_LEVEL)
 
 
 def _bracketed(term: Term) -> str:
@@ -97,7 +103,7 @@ def latex(term: Term) -> str:
         return f" {_INFIX.get(term.op, term.op)} ".join(shown)
     shown = [latex(arg) for arg in term.parts]
     if template := term.symbol.latex:
-        return template.format(*shown, all=", ".join(shown), tight=_at(term.parts[0], ATOM_LEVEL) if shown else "")
+        return template.format(*shown, all=", ".join(shown), tight=_tight(term) if shown else "")
     name = rf"\textrm{{{escaped(term.symbol.name)}}}"
     return rf"{name}\left({', '.join(shown)}\right)" if shown else name
 

@@ -95,6 +95,8 @@ def test_a_fragment_is_what_a_blueprint_includes(ledger, tmp_path):
         ("2*(1/x)", r"2 \cdot \frac{1}{x}"),
         ("x*-m", r"x \cdot \left(-m\right)"),
         ("sum(k for k in 1..n)*m", r"\left(\sum_{k = 1}^{n} k\right) \, m"),
+        ("max(k for k in 1..n)*m", r"\left(\max_{k \in \{1, \dots, n\}} k\right) \, m"),
+        ("factorial(factorial(n))", r"\left(n!\right)!"),
     ],
 )
 def test_a_term_cannot_be_read_as_another(text, typeset):
