@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from lakatos.arithmetic import reals
@@ -21,7 +22,7 @@ from lakatos.language import operators as ops
 from lakatos.language.definedness import defined, is_opaque
 from lakatos.language.sorts import BOOL
 from lakatos.language.statements import Goal
-from lakatos.language.terms import App, Bind, Term, Var, subterms
+from lakatos.language.terms import App, Bind, Symbol, Term, Var, subterms
 from lakatos.verifiers.instances import bindings, ground_calls, is_call, occurrences
 from lakatos.verifiers.stage import Lemma
 
@@ -109,13 +110,24 @@ def _lemma_instances(lemmas: Sequence[Lemma], formulas: list[Term]) -> Iterator[
         yield from (Premise(instance(fact, b), lemma) for b in found or bindings(fact, calls, None, loose))
 
 
+@lru_cache(maxsize=2**12)
+def _fact_at(fact: Fact, *values: Term) -> Premise:
+    """Statements of one run share most of their calls, and so most of these."""
+    return Premise(instance(fact.goal, dict(zip(fact.goal.variables, values))), fact)
+
+
+def _instances_of(fact: Fact, calls: Sequence[App], function: Symbol) -> Iterator[Premise]:
+    for values in bindings(fact.goal, calls, function):
+        yield _fact_at(fact, *(values[variable] for variable in fact.goal.variables))
+
+
 def _fact_instances(calls: Sequence[App], most_variables: int) -> Iterator[Premise]:
     for fact in facts_about(calls):
         if len(fact.goal.variables) <= most_variables:
-            yield from (Premise(instance(fact.goal, b), fact) for b in bindings(fact.goal, calls, fact.function))
+            yield from _instances_of(fact, calls, fact.function)
     for fact in GENERAL_FACTS.values() if any(call.op == "^" for call in calls) else ():
         if len(fact.goal.variables) <= most_variables + 1:
-            yield from (Premise(instance(fact.goal, b), fact) for b in bindings(fact.goal, calls, ops.POW))
+            yield from _instances_of(fact, calls, ops.POW)
 
 
 def background(start: Sequence[Premise], lemmas: Sequence[Lemma] = (), samples: Sequence[Term] = ()) -> list[Premise]:

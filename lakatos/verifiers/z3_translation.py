@@ -20,11 +20,24 @@ from lakatos.verifiers.instances import stand_in
 
 _MAX_MULTIPLIED_OUT = 64
 _Scope = Mapping[Var, Any]
+
+
+def _direct(make: Callable[..., Any], is_variadic: bool = False) -> Callable[..., Any]:
+    """A connective of Z3's C interface. Its Python twin spends most of its time coercing what are already formulas."""
+
+    def connect(*parts: Any) -> Any:
+        context, asts = parts[0].ctx, [part.ast for part in parts]
+        arguments = (len(asts), (z3.Ast * len(asts))(*asts)) if is_variadic else asts
+        return z3.BoolRef(make(context.ref(), *arguments), context)
+
+    return connect
+
+
 _CONNECTIVES: dict[str, Callable[..., Any]] = {
-    "and": z3.And,
-    "or": z3.Or,
-    "not": z3.Not,
-    "->": z3.Implies,
+    "and": _direct(z3.Z3_mk_and, is_variadic=True),
+    "or": _direct(z3.Z3_mk_or, is_variadic=True),
+    "not": _direct(z3.Z3_mk_not),
+    "->": _direct(z3.Z3_mk_implies),
     "<->": lambda a, b: a == b,
     "true": lambda: z3.BoolVal(True),
     "false": lambda: z3.BoolVal(False),
