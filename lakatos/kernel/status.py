@@ -150,7 +150,7 @@ class _Case:
         basis = list({id(best): best for best in (min(part, key=_preference) for part in parts)}.values())
         supports = [self._support(item) for item in basis]
         support = [proof for found in supports for proof in found.proofs]
-        # A checker is named if it has confirmed every part, or if the basis cannot do without it.
+        # A checker is named if it has confirmed every part, and a solver also if the basis cannot do without it.
         confirming = [
             {
                 item.checker
@@ -159,7 +159,7 @@ class _Case:
             }
             for part in parts
         ]
-        checkers = set.intersection(*confirming) | {proof.checker for proof in support if proof.checker != EXACT}
+        checkers = set.intersection(*confirming) | ({proof.checker for proof in support} - {EXACT, LEAN, MIZAR})
         return Verdict(
             status,
             tuple(basis),

@@ -102,3 +102,11 @@ def test_verdicts_are_the_least_fixed_point_in_whatever_order_they_are_asked():
             assert found.status != "proved" or key in provable(ledger, found.trusted)
             seen.add(found.status)
     assert seen == {"proved", "conditional", "open", "falsified", "conflict"}
+
+
+@pytest.mark.parametrize("assistant", ["lean", "mizar"])
+def test_an_assistant_that_saw_only_a_lemma_or_a_part_is_not_named(assistant):
+    assert verdict(a=[proof("b", checker="z3")], b=[proof(checker=assistant)]).checked_by == ("z3",)
+    assert verdict(a=[proof(claim=Claim.NEVER_FALSE, checker=assistant), proof(claim=Claim.DEFINED)]).checked_by == (
+        "exact",
+    )
