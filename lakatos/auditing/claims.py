@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from lakatos.auditing.reports.words import ABOUT_MODELS
 from lakatos.kernel.status import Status
 
 
@@ -81,5 +82,10 @@ class Row:
     """The names of the rows on which a conditional claim rests."""
     premises: tuple[str, ...] | None = None
     """The axioms that a first-order proof is said to use. Even an empty list says that the claim has a theory."""
-    is_about_models: bool = False
-    """The status is SZS's `Satisfiable` or `Unsatisfiable`, which speak of formulas as axioms."""
+    word: str = ""
+    """The status as the report has it, which may say more than `claimed`."""
+
+    @property
+    def is_about_models(self) -> bool:
+        """The status is SZS's `Satisfiable` or `Unsatisfiable`, which speak of formulas as axioms."""
+        return self.word in ABOUT_MODELS

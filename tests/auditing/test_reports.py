@@ -194,6 +194,10 @@ def test_first_order_claims(tmp_path, session):
         ("stands", "p | ~p", "proved", {"premises": []}),
         ("fails", "p", "proved", {"premises": []}),
         ("stands", "true", "proved", {"problem": theory}),
+        ("stands", "p | ~p", "Tautology", {"problem": theory}),
+        ("unknown", "![X]: mult(X,e) = X", "Tautology", {"problem": theory}),
+        ("unknown", commutes, "CounterTheorem", {"problem": theory}),
+        ("fails", "![X]: mult(X,e) = X", "CounterTheorem", {"problem": theory}),
     ]
     rows = [
         {"name": f"c{n}", "statement": text, "status": word, **more} for n, (_, text, word, more) in enumerate(kinds)

@@ -15,6 +15,7 @@ from lakatos.auditing.bench import Bench, scratch_ledger
 from lakatos.auditing.claims import Audited, Outcome, Row
 from lakatos.auditing.ledgers.first_order import Posed
 from lakatos.auditing.reports.witnesses import parsed_json
+from lakatos.auditing.reports.words import BY_DISPROOF, BY_LOGIC_ALONE
 from lakatos.auditing.tstp.proofs import audit_refutation
 from lakatos.auditing.weighing import Ruling, audited, finding, weigh
 from lakatos.errors import InputError
@@ -125,7 +126,7 @@ def _whole(row: Row, entries: Sequence[Annotated]) -> Question:
 def audit_questions(questions: Sequence[Question], bench: Bench) -> Iterator[tuple[Row, Audited]]:
     theories: dict[int, list[tuple[Question, str]]] = defaultdict(list)
     confirmed: list[tuple[Question, Audited]] = []
-    for question in questions:
+    for question in map(_as_claimed, questions):
         row = question.row
         is_by_logic = row.claimed is Status.PROVED and not row.premises
         if (row.premises is not None or row.problem) and not (question.has_theory or is_by_logic):
@@ -144,6 +145,11 @@ def audit_questions(questions: Sequence[Question], bench: Bench) -> Iterator[tup
     yield from ((question.row, _doubted(question, found, false)) for question, found in confirmed)
 
 
+def _as_claimed(question: Question) -> Question:
+    """`Tautology` says that the goal needs no axioms."""
+    return question._replace(size=0, problem=()) if question.row.word in BY_LOGIC_ALONE else question
+
+
 def _doubted(question: Question, found: Audited, false: Collection[tuple[str, Formula]]) -> Audited:
     """A supplied proof is void if it uses a theorem that another row shows to be false."""
     used = found.extra.get("premises", ()) if found.found == Status.PROVED else ()
@@ -160,6 +166,8 @@ def _noted(row: Row, found: Audited) -> Audited:
 
 def _supplied(question: Question, bench: Bench) -> Audited | None:
     row, axioms = question.row, question.axioms[: question.size]
+    if row.word in BY_DISPROOF:
+        return None
     if row.claimed is Status.FALSIFIED and isinstance(model := parsed_json(row.witness), dict):
         posed = Posed(Library([*axioms, question.goal]), Goal(len(axioms), len(axioms)))
         evidence = Evidence(Claim.FALSE, "", EXACT, certificate={"countermodel": model.get("countermodel", model)})
@@ -207,6 +215,8 @@ def _ruling(question: Question, record: Record) -> Ruling:
         return Ruling(Outcome.STANDS, "its formulas contradict each other")
     if row.is_about_models and record.status is Status.FALSIFIED and EXACT not in record.checked_by:
         return Ruling(Outcome.UNKNOWN, "neither a model nor a contradiction was found")
+    if row.word in BY_DISPROOF and ruling.outcome is Outcome.STANDS and EXACT in record.checked_by:
+        return Ruling(Outcome.UNKNOWN, "it has a countermodel, but no proof of its negation was found")
     if not question.has_theory and record.status is Status.FALSIFIED:
         if row.problem:
             why = f"it is not true by logic alone, and '{row.problem[:40]}' is neither a file nor TPTP formulas"

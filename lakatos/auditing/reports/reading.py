@@ -92,7 +92,7 @@ def _row(fields: dict[str, Any], word: str, file: str, line: int, shared: str) -
         text("problem"),
         _names(fields.get("assumes")),
         premises if premises or has_premises else None,
-        word in words.ABOUT_MODELS,
+        word,
     )
 
 

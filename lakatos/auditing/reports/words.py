@@ -23,6 +23,7 @@ _STATUSES = {
 ABOUT_MODELS = dict.fromkeys(("unsatisfiable", "unsat", "uns"), Status.PROVED) | dict.fromkeys(
     ("satisfiable", "sat"), Status.FALSIFIED
 )
+BY_LOGIC_ALONE, BY_DISPROOF = ("tautology", "tau"), ("countertheorem", "cth")
 STATUSES = {word: status for status, words in _STATUSES.items() for word in words.split()} | ABOUT_MODELS
 _COLUMNS = {
     "status": "status claimedstatus szsstatus szs verdict claimed result outcome truth",
