@@ -22,7 +22,7 @@ from lakatos.provers.first_order.outcome import Outcome, Proof
 from lakatos.provers.first_order.portfolio import FEW_PREMISES, Method, pool
 from lakatos.provers.first_order.precedents import Precedent
 from lakatos.provers.first_order.runs import Runs
-from lakatos.provers.first_order.search import Plan, Search
+from lakatos.provers.first_order.search import FORMULAS_A_SECOND, Plan, Search
 from lakatos.provers.first_order.selection.guesses import Guesser
 from lakatos.provers.first_order.storage import Shelf
 from lakatos.provers.first_order.strategies import PLAIN, e_options
@@ -68,6 +68,7 @@ class Campaign:
         self.conjectures = {at: Status.OPEN for at in range(len(library.entries)) if not library.is_asserted(at)}
         """The formulas that are not taken for granted. A theorem joins them when it is found to be falsified."""
         self.contradictions: list[Proof] = []
+        self.has_model = False
 
     def run(self, workers: Pool) -> Iterator[Record]:
         """A record for each goal, in their order. One whose stored verdict is out of date is replaced in `goals`."""
@@ -76,7 +77,8 @@ class Campaign:
                 self._pose_anew(place, later=later)
         self.conjectures = dict(zip(self.conjectures, self._statuses(map(self._goal_for, self.conjectures))))
         waiting = deque(goal for goal, status in zip(self.goals, self._statuses(self.goals)) if status is Status.OPEN)
-        if any(goal.given is None and goal.theory_size > FEW_PREMISES for goal in waiting):
+        self.has_model = bool(waiting) and workers.submit(self._finds_model, len(waiting)).result()
+        if not self.has_model and any(goal.given is None and goal.theory_size > FEW_PREMISES for goal in waiting):
             workers.submit(self._test_consistency, list(waiting)).result()
         unsettled, place = set(waiting), 0
         running: dict[Future[Outcome], Goal] = {}
@@ -164,7 +166,7 @@ class Campaign:
         unproved = {
             at for at, status in self.conjectures.items() if status is not Status.PROVED and at in goal.permitted
         }
-        return Plan(goal, order, self.theory_of(goal), unproved, settings.own_hints, settings.seed)
+        return Plan(goal, order, self.theory_of(goal), unproved, settings.own_hints, settings.seed, self.has_model)
 
     def theory_of(self, goal: Goal) -> list[int]:
         """An axiom that stands after the goal is no premise of it, but a countermodel has to respect it."""
@@ -186,6 +188,13 @@ class Campaign:
         runs = self._runs(worker, self.settings.timeout - first.seconds)
         second = Search(runs, self.experience, replace(plan, barred=refuted, theory=None)).run()
         return replace(second, trials=first.trials + second.trials, seconds=first.seconds + second.seconds)
+
+    def _finds_model(self, worker: Worker, goals: int) -> bool:
+        """One model spares every goal its look for a contradiction, and gets a quarter of the time for those."""
+        seconds = min(self.settings.timeout * goals / 200, 1)
+        if len(self.asserted) > FORMULAS_A_SECOND * seconds:
+            return False
+        return self._runs(worker, seconds).countermodel(self.asserted, None, seconds, 1).model is not None
 
     def _test_consistency(self, worker: Worker, goals: Sequence[Goal]) -> None:
         """A search sees only the premises that it selects, so the whole of a large theory gets one look of its own."""

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeVar
 
-from lakatos.language.tptp.syntax import negation
+from lakatos.language.tptp.syntax import FALSE, negation
 from lakatos.processes.workers import WorkerFailed
 from lakatos.provers.first_order.cores import SEARCHES, Core, find_core
 from lakatos.provers.first_order.eprover import ERun, run_e
@@ -72,9 +72,15 @@ class Runs:
         found = self._charged(2 * seconds + 0.5, seconds, find_core, script, SEARCHES[search], seconds, seed)
         return sorted(premises[place] for place in found.places) if found and found.places is not None else None
 
-    def countermodel(self, theory: Sequence[int], goal: int, seconds: float, size: int) -> ModelSearch:
+    def countermodel(self, theory: Sequence[int], goal: int | None, seconds: float, size: int) -> ModelSearch:
+        """Without a goal, any model of the theory."""
         entries, seconds = self.library.entries, min(seconds, self.left)
-        arguments = ([entries[at].formula for at in theory], entries[goal].formula, seconds, size)
+        arguments = (
+            [entries[at].formula for at in theory],
+            FALSE if goal is None else entries[goal].formula,
+            seconds,
+            size,
+        )
         return self._charged(3 * seconds + 1, seconds, find_countermodel, *arguments) or ModelSearch(None, size, 0)
 
     def _charged(self, wall: float, seconds: float, function: Callable[..., _Timed], *args: Any) -> _Timed | None:

@@ -19,7 +19,7 @@ from lakatos.provers.first_order.strategies import PLAIN, UNGUIDED, e_options
 _TACTICS_BEFORE_REFUTING = 5
 _SPREAD = 0.55
 """How far a draw moves a premise: by a factor of about e^0.55 in rank."""
-_FORMULAS_A_SECOND = 2000
+FORMULAS_A_SECOND = 2000
 _PLAIN_OPTIONS = e_options(PLAIN)
 
 
@@ -32,6 +32,8 @@ class Plan:
     barred: Collection[int] = ()
     own_hints: Sequence[str] = ()
     seed: int = 0
+    has_model: bool = False
+    """The theory is known to have one, so no proof from it is vacuous."""
 
 
 class Search:
@@ -49,11 +51,11 @@ class Search:
 
     def run(self) -> Outcome:
         outcome, runs = self.outcome, self.runs
-        limit, for_vacuity = runs.limit, min(max(runs.limit / 50, 2.2 * SHORTEST_RUN), 2)
+        limit, for_vacuity = runs.limit, 0 if self.plan.has_model else min(max(runs.limit / 50, 2.2 * SHORTEST_RUN), 2)
         runs.limit -= min(for_vacuity, limit / 4)
         self._pursue()
         runs.limit = limit
-        if found := outcome.proof or outcome.disproof:
+        if for_vacuity and (found := outcome.proof or outcome.disproof):
             self._look_for_contradiction(found, for_vacuity)
         if outcome.proof:
             outcome.precedent = self._precedent(outcome.proof)
@@ -182,7 +184,7 @@ class Search:
         if theory is None or outcome.proof or self._is_over():
             return
         start, premises = self.runs.spent, self._asserted()
-        if len(theory) <= _FORMULAS_A_SECOND * 0.2 * scale:
+        if len(theory) <= FORMULAS_A_SECOND * 0.2 * scale:
             tried = self.runs.countermodel(theory, self.goal, 0.18 * scale, self.model_size)
             outcome.countermodel, self.model_size = tried.model, tried.next_size
         note = f"no countermodel with fewer than {self.model_size} elements, and " * (self.model_size > 1)
