@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from lakatos.display.terminal import record_lines
 from lakatos.ledger.entries import Record
 
 KEPT_DISCOVERIES, KEPT_PROBES = "discovery ", "probe "
@@ -13,7 +12,7 @@ class Records(list[Record]):
     """A list that a notebook shows as a table."""
 
     def __str__(self) -> str:
-        return "\n".join(map(record_lines, self))
+        return "\n".join(map(str, self))
 
     def _repr_html_(self) -> str:
         from lakatos.display.notebook import records_html

@@ -111,6 +111,11 @@ class Record:
     def to_json(self) -> str:
         return json.dumps(self.to_dict())
 
+    def __str__(self) -> str:
+        from lakatos.display.terminal import record_lines
+
+        return record_lines(self)
+
     def _repr_html_(self) -> str:
         from lakatos.display.notebook import record_html
 
