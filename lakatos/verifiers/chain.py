@@ -25,6 +25,7 @@ from lakatos.ledger.entries import OUR_LANGUAGE, Entry, Record, refutation
 from lakatos.ledger.records import records_of
 from lakatos.ledger.store import Finding, Ledger
 from lakatos.processes.workers import Pool, Worker
+from lakatos.verifiers.hollow import quantifies_over_undefined
 from lakatos.verifiers.lemmas import Shelf
 from lakatos.verifiers.numeric.search import quick_witness
 from lakatos.verifiers.pursuit import Task, pursue
@@ -169,6 +170,7 @@ class Chain:
             attempts=record.attempts,
             wants_certificates=options.exact_only,
             basis=firm,
+            may_be_hollow=quantifies_over_undefined(statement),
         )
 
     def _pursue(self, worker: Worker, task: Task) -> list[Finding]:

@@ -21,6 +21,7 @@ from lakatos.verifiers.turns import CHECK_SECONDS, Answer, Question, Slot, slots
 _GRACE = CHECK_SECONDS + 0.25
 _SHORTEST_TURN = 0.02
 _SIDE_CLAIM_SECONDS = 1.0
+_HOLLOW = "a quantifier reaches a value at which a term is undefined, so it cannot be false; leave that value out"
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Task:
     """Whether to go on, after a solver has shown a claim, until the kernel has checked it."""
     basis: Sequence[Evidence] = ()
     """The evidence for the `known` claims."""
+    may_be_hollow: bool = False
+    """Whether a proof that it is never false says nothing, unless more is shown about where it is defined."""
 
 
 @dataclass
@@ -77,6 +80,13 @@ class Pursuit:
             is_defined = claim is Claim.TRUE or Claim.DEFINED in shown
             if not is_defined and (vacuous or not self._side_claim(Claim.DEFINED, 0.8)):
                 self._side_claim(Claim.NOWHERE_DEFINED, 1)
+            if (
+                self.task.may_be_hollow
+                and not is_defined
+                and {item.claim for item in self.evidence} == {Claim.NEVER_FALSE}
+            ):
+                self.evidence = []
+                self.attempts["chain"] = Attempt("chain", _HOLLOW)
         if self.task.wants_certificates:
             self._confirm()
         return [*self.attempts.values(), *self.evidence]
