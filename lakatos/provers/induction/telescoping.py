@@ -70,9 +70,10 @@ def by_telescoping(draft: Draft, n: Var) -> None:
     value, now, earlier = (
         _to_sympy(term, symbols) for term in (literal.parts[literal.parts[0] is total], body, substitute(body, before))
     )
-    ratio = sympy.combsimp(value / value.subs(symbols[n], symbols[n] - 1)) if value else sympy.Integer(0)
+    size, index = _to_sympy(n, symbols), _to_sympy(k, symbols)
+    ratio = sympy.combsimp(value / value.subs(size, size - 1)) if value else sympy.Integer(0)
     rest = sympy.factor(1 - ratio * sympy.combsimp(earlier / now))
-    factor = gosper_term(rest * now, symbols[k]) if rest else sympy.Integer(0)
+    factor = gosper_term(rest * now, index) if rest else sympy.Integer(0)
     if factor is None:
         raise Rejected("the difference does not telescope")
     smaller = canonical(substitute(total, before))
