@@ -6,6 +6,7 @@ LAKATOS_NEAR_MISSES sets how many; each 250 have a seed of their own.
 
 import os
 import random
+import re
 from collections import Counter
 from contextlib import closing, suppress
 from itertools import product
@@ -67,7 +68,7 @@ def random_setting(rng):
     if family:
         term = " ".join(f"{rng.choice('++-')} {piece(rng, family, names)}" for _ in range(rng.randint(1, 3)))
     else:
-        term = random_number(rng, 2, names=names).replace("^n", "^x").replace("^m", "^x").replace("^(n ", "^(x ")
+        term = re.sub(r"\b[nm]\b", "x", random_number(rng, 2, names=names))
     return sort, names, " and ".join(conditions), term.removeprefix("+ ")
 
 
