@@ -14,6 +14,7 @@ from lakatos.kernel.status import Status
 from lakatos.ledger.entries import Record
 from lakatos.ledger.records import Reading, all_records, find, records_of
 from lakatos.ledger.store import DEFAULT_PATH, Ledger
+from lakatos.processes.collector import collecting_seldom
 
 
 def selected(ledger: Ledger, names: Collection[str] = (), statuses: Collection[str] = ()) -> Iterator[Record]:
@@ -27,7 +28,7 @@ def selected(ledger: Ledger, names: Collection[str] = (), statuses: Collection[s
 
 def status(*, only: Collection[str] = (), ledger: str | Path = DEFAULT_PATH) -> Records:
     """A record for each statement of the ledger, or for those with one of the statuses in `only`."""
-    with Ledger(ledger, create=False) as opened:
+    with collecting_seldom(), Ledger(ledger, create=False) as opened:
         return Records(selected(opened, statuses=[only] if isinstance(only, str) else only))
 
 

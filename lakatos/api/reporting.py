@@ -18,6 +18,7 @@ from lakatos.exports.report.assembly import Assembly, refuse_to_overwrite
 from lakatos.exports.writing import write_file
 from lakatos.kernel.status import Status
 from lakatos.ledger.store import DEFAULT_PATH, Ledger
+from lakatos.processes.collector import collecting_seldom
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def report(
     if unknown := sorted(set(status) - set(Status)):
         raise LakatosError(f"there is no status '{unknown[0]}'; choose from {', '.join(Status)}")
     refuse_to_overwrite(path)
-    with Ledger(ledger, create=False) as opened, closing(Progress(progress)) as bar:
+    with collecting_seldom(), Ledger(ledger, create=False) as opened, closing(Progress(progress)) as bar:
         assembly = Assembly(opened, load_world(table, None, None, plugins, decimal))
         bar.start("Writing")
         for record in bar.advancing(selected(opened, names, status)):

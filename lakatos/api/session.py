@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 from lakatos.display.progress import Progress
 from lakatos.errors import LakatosError
 from lakatos.ledger.store import DEFAULT_PATH, Ledger
+from lakatos.processes.collector import collecting_seldom
 from lakatos.processes.workers import Pool, all_cores
 from lakatos.verifiers.chain import WORKER_MODULES
 
@@ -43,6 +44,7 @@ class Session:
         workers = Pool(jobs, WORKER_MODULES) if cluster is None else _cluster_pool(cluster, jobs)
         self.pool = self._open.enter_context(workers)
         self._open.callback(self.progress.close)
+        self._open.enter_context(collecting_seldom())
 
     @cached_property
     def ledger(self) -> Ledger:

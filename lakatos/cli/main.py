@@ -1,6 +1,5 @@
 """The `lakatos` command."""
 
-import gc
 import io
 import os
 import signal
@@ -13,6 +12,7 @@ import typer
 import lakatos
 from lakatos.cli import audit, check, discover, dojo, installation, neural, probe, prove, reading, report, search
 from lakatos.errors import LakatosError
+from lakatos.processes.collector import collecting_seldom
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -60,13 +60,13 @@ def _options(
 def main() -> None:
     # The work is spread over processes; threads inside numpy would only slow its start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # A batch allocates millions of small objects, and hardly any cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         # By lines, a closed pipe or a full disk is met while the command runs, and not as Python shuts down.
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        app(prog_name="lakatos")
+        with collecting_seldom():
+            app(prog_name="lakatos")
     except (LakatosError, OSError) as error:
         print(f"lakatos: {error}", file=sys.stderr)
         with suppress(OSError):  # What a full disk refused would be tried again at exit.
