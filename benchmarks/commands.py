@@ -53,7 +53,7 @@ SIZED = [
             f"export {to} --out out --ledger filled.db",
             lambda to=to: lakatos.export(to, out="out", **FILLED),
         )
-        for to in ("csv", "latex", "smt2")
+        for to in ("csv", "latex", "tptp")
     ),
     *(
         (
@@ -61,7 +61,7 @@ SIZED = [
             f"export {to} --status proved --out out --ledger filled.db",
             lambda to=to: lakatos.export(to, out="out", status="proved", **FILLED),
         )
-        for to in ("lean", "mizar")
+        for to in ("smt2", "lean", "mizar")
     ),
     ("audit, a ledger", "audit filled.db", lambda: lakatos.audit("filled.db")),
     ("audit, a report", "audit report.csv", lambda: lakatos.audit("report.csv")),
