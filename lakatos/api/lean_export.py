@@ -48,6 +48,7 @@ def export_lean(
             lean = session.lean if find_tool("lean") and not mathlib else None
         export = Export(session.ledger, session.pool, words, lean, timeout, checks_anew=bool(project))
         session.progress.start("Checking with Lean", len(ordered))
+        export.begin(record for record in ordered if record.entry.language != TPTP)
         items = [
             _first_order_item(session, record, names[id(record)], timeout)
             if record.entry.language == TPTP

@@ -54,7 +54,7 @@ class Session:
     def lean(self) -> LeanSession:
         from lakatos.lean.session import LeanSession
 
-        return LeanSession()
+        return LeanSession(jobs=self.cores)
 
     def close(self) -> None:
         if "lean" in vars(self):  # First, for the pool waits for the threads that are talking to it.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -16,7 +18,7 @@ from lakatos.lean.theorems import Premise, where_defined
 from lakatos.lean.translation import Words
 from lakatos.ledger.entries import Record
 from lakatos.ledger.records import records_of, statement_in
-from lakatos.ledger.store import Ledger
+from lakatos.ledger.store import Finding, Ledger
 from lakatos.processes.workers import Pool
 from lakatos.provers.assistants import Unsupported
 
@@ -34,12 +36,25 @@ class Export:
     """Whether Lean must see again even what it has accepted before."""
     lemmas: dict[str, tuple[Premise, list[str]]] = field(default_factory=dict)
     """The checked theorems that need no hypothesis, by key, each with the declarations that lead up to it."""
+    _begun: dict[int, Future[tuple[Text | None, list[Finding]]]] = field(default_factory=dict)
+
+    def begin(self, records: Iterable[Record]) -> None:
+        """Starts side by side on those that rest on nothing. Definitions wait, so as to be named in order."""
+        for record in records:
+            is_alone = not (record.entry.definitions or any(e.cites or e.assumes for e in record.verdict.basis))
+            if self.lean and record.can_certify and is_alone and (self.checks_anew or LEAN not in record.checked_by):
+                with suppress(Unsupported):
+                    self._begun[id(record)] = self._submitted(self.lean, self._job(record), record)
+
+    def _job(self, record: Record) -> Job:
+        return Job.of(statement_in(self.ledger, record.entry), record, self.words)
+
+    def _submitted(self, lean: LeanSession, job: Job, record: Record) -> Future[tuple[Text | None, list[Finding]]]:
+        return self.pool.submit(certify, Checking(lean, self.timeout), job, record)
 
     def item(self, record: Record, name: str) -> Item:
         try:
-            job, before, text = self._proved(
-                Job.of(statement_in(self.ledger, record.entry), record, self.words), record
-            )
+            job, before, text = self._proved(self._job(record), record)
             written = text or self._unchecked(job, record)
         except Unsupported as unsupported:
             place = "Mathlib" if self.words.library.has_mathlib else "core Lean"
@@ -78,7 +93,7 @@ class Export:
     def _certified(self, job: Job, record: Record) -> Text | None:
         if not self.lean:
             return None
-        text, findings = self.pool.submit(certify, Checking(self.lean, self.timeout), job, record).result()
+        text, findings = (self._begun.pop(id(record), None) or self._submitted(self.lean, job, record)).result()
         self.ledger.add([(record.entry, findings)])
         return text
 

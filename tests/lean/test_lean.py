@@ -1,5 +1,7 @@
 import random
 import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from support import RATIONAL_FUNCTIONS, UNDECIDED, VARIABLES, outcome, random_formula, random_point, statement, term
@@ -7,7 +9,7 @@ from support import RATIONAL_FUNCTIONS, UNDECIDED, VARIABLES, outcome, random_fo
 import lakatos
 from lakatos.language import operators as ops
 from lakatos.language.definedness import fails, holds
-from lakatos.lean.session import LeanStopped
+from lakatos.lean.session import LeanSession, LeanStopped
 from lakatos.lean.translation import Words
 from lakatos.provers.assistants import Unsupported
 
@@ -87,3 +89,9 @@ def test_the_session_restarts_after_a_timeout(session):
     with pytest.raises(LeanStopped):
         session.lean.messages("#eval IO.sleep 600000", 0.2)
     assert session.lean.objection(": 1 = 1 := rfl", 120)[0] is None
+
+
+def test_threads_that_share_a_session_each_get_their_own_answer():
+    with closing(LeanSession(jobs=2)) as shared, ThreadPoolExecutor(3) as threads:
+        objections = threads.map(lambda n: shared.objection(f": {n} % 2 = 0 := by decide", 120)[0], range(8))
+        assert [objection is None for objection in objections] == [True, False] * 4
