@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
+from lakatos.language.tptp.matching import Binding, match
 from lakatos.language.tptp.printer import show_formula, show_term
 from lakatos.language.tptp.syntax import (
     Apply,
@@ -21,7 +22,6 @@ from lakatos.language.tptp.syntax import (
 )
 
 VARIABLES = ("X", "Y", "Z")
-Binding = Mapping[str, Term]
 
 
 class Law(NamedTuple):
@@ -71,7 +71,7 @@ class Law(NamedTuple):
         if self.hypotheses or not self.conclusion or self.conclusion.symbol != "=":
             return False
         for left, right in permutations(self.conclusion.arguments):
-            binding = _match(left, term, {})
+            binding = match(left, term, {})
             if binding is not None and rank(_substituted(right, binding)) < rank(term):
                 return True
         return False
@@ -138,21 +138,9 @@ def _substituted(term: Term, binding: Binding) -> Term:
     return Apply(term.symbol, tuple(_substituted(argument, binding) for argument in term.arguments))
 
 
-def _match(pattern: Term, term: Term, binding: Binding) -> Binding | None:
-    if isinstance(pattern, str):
-        return {**binding, pattern: term} if binding.get(pattern, term) == term else None
-    if isinstance(term, str) or term.symbol != pattern.symbol:
-        return None
-    for part, argument in zip(pattern.arguments, term.arguments):
-        if (extended := _match(part, argument, binding)) is None:
-            return None
-        binding = extended
-    return binding
-
-
 def _match_atoms(patterns: Sequence[Apply], targets: Sequence[Apply], binding: Binding) -> bool:
     if not patterns:
         return True
     readings = [targets[0], Apply("=", targets[0].arguments[::-1])] if targets[0].symbol == "=" else [targets[0]]
-    matches = (_match(patterns[0], reading, binding) for reading in readings)
+    matches = (match(patterns[0], reading, binding) for reading in readings)
     return any(found is not None and _match_atoms(patterns[1:], targets[1:], found) for found in matches)

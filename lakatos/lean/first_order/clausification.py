@@ -11,21 +11,13 @@ from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
+from lakatos.language.tptp.matching import Binding, match
 from lakatos.language.tptp.syntax import FALSE, Apply, Formula, Symbol, Term
 from lakatos.lean.first_order.inferences import Denied
 from lakatos.lean.first_order.script import Script
 from lakatos.lean.first_order.signed import All, Either, Signed, by_cases, evident, rectified, substituted, view
 from lakatos.lean.first_order.spelling import SOME_ELEMENT, UNIVERSE, applied, for_all, function_of, symbol_type
-from lakatos.lean.first_order.terms import (
-    Binding,
-    Clause,
-    Literal,
-    Path,
-    free_variables,
-    literal_matches,
-    match,
-    substitution,
-)
+from lakatos.lean.first_order.terms import Clause, Literal, Path, free_variables, literal_matches, substitution
 
 
 class Existential(NamedTuple):

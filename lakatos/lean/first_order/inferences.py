@@ -10,16 +10,15 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import permutations, product
 from typing import NamedTuple
 
+from lakatos.language.tptp.matching import Binding, match
 from lakatos.language.tptp.syntax import Apply, Term, subterms
 from lakatos.lean.first_order.spelling import HOLE, Refuter, Spelling, applied, concludes, grouped
 from lakatos.lean.first_order.terms import (
-    Binding,
     Clause,
     Literal,
     Path,
     equation,
     literal_matches,
-    match,
     positions,
     replaced_at,
     replacement,

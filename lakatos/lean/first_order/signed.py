@@ -7,9 +7,10 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
+from lakatos.language.tptp.matching import Binding
 from lakatos.language.tptp.syntax import FALSE, TRUE, Apply, Connective, Formula, Quantified, joined, negation
 from lakatos.lean.first_order.spelling import Refuter, Spelling, applied, grouped
-from lakatos.lean.first_order.terms import Binding, Literal, free_variables, substitution
+from lakatos.lean.first_order.terms import Literal, free_variables, substitution
 
 Lift = Callable[[str], str]
 """Turns a proof of one formula into a proof of another."""

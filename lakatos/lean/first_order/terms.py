@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from lakatos.language.tptp.matching import Binding, match
 from lakatos.language.tptp.syntax import FALSE, Apply, Connective, Formula, Quantified, Term, subterms
 
-Binding = Mapping[str, Term]
 Path = tuple[int, ...]
 
 
@@ -110,21 +110,6 @@ def replacement(old: Term, new: Term) -> Callable[[Term], Term]:
         return term if isinstance(term, str) else Apply(term.symbol, tuple(map(replace, term.arguments)))
 
     return replace
-
-
-def match(pattern: Term, term: Term, binding: Binding) -> Binding | None:
-    """The binding, extended so that it turns the pattern into the term. The term's own variables are rigid."""
-    if isinstance(pattern, str):
-        if pattern not in binding:
-            return {**binding, pattern: term}
-        return binding if binding[pattern] == term else None
-    if isinstance(term, str) or pattern.symbol != term.symbol:
-        return None
-    for inner_pattern, inner_term in zip(pattern.arguments, term.arguments):
-        if (extended := match(inner_pattern, inner_term, binding)) is None:
-            return None
-        binding = extended
-    return binding
 
 
 def unifier(left: Term, right: Term) -> Binding | None:
