@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from lakatos.language.definitions import Definition
 from lakatos.language.operators import COMPARE, negation
-from lakatos.language.terms import App, Bind, Rational, Term, Var, substitute, subterms
+from lakatos.language.terms import App, Bind, Rational, Term, Var, stand_in, substitute, subterms
 
 
 class _Line(NamedTuple):
@@ -70,8 +70,8 @@ def _calls(
         case Bind(_, variables, domain, _):
             if domain:
                 yield from _calls(symbol, domain, path, ranges)
-            # Apart from every parameter, even one that they hide: no name that is written has a line break.
-            apart = {v: Var.of(f"{v.name}\n{len(ranges)}", v.sort) for v in variables}
+            # Apart from every parameter, even one that they hide.
+            apart = {v: stand_in(f"{v.name} {len(ranges)}", v.sort) for v in variables}
             ranges += tuple((v, domain) for v in apart.values())
             branches = [(substitute(part, apart), path) for part in (term.body, term.guard) if part]
         case _:

@@ -208,6 +208,15 @@ def per_term(function: Callable[[Term], _T]) -> Callable[[Term], _T]:
     return remembered
 
 
+def stand_in(name: str, sort: Sort) -> Var:
+    """A variable that no statement can mention: even a name in backticks holds no line break."""
+    return Var.of(f"{name}\n", sort)
+
+
+def is_stand_in(variable: Var) -> bool:
+    return variable.name.endswith("\n")
+
+
 def subterms(*terms: Term) -> Iterator[Term]:
     """Each distinct subterm once, parents first, left to right."""
     seen: set[Term] = set()

@@ -7,17 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lakatos.kernel.classical import fits
 from lakatos.language.operators import is_comparison
-from lakatos.language.sorts import Sort
 from lakatos.language.statements import Goal
 from lakatos.language.terms import App, Bind, Symbol, Term, Var, subterms
 
 Binding = Mapping[Var, Term]
 MAX_INSTANCES = 60
-
-
-def stand_in(name: str, sort: Sort) -> Var:
-    """A variable that no statement can mention: even a name in backticks holds no line break."""
-    return Var.of(f"{name}\n", sort)
 
 
 def is_call(term: Term) -> bool:

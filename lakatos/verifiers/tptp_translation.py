@@ -13,8 +13,7 @@ from itertools import pairwise
 from lakatos.kernel.classical import membership
 from lakatos.language.normal_form import digest
 from lakatos.language.sorts import BOOL, Sort
-from lakatos.language.terms import QUANTIFIERS, App, Bind, Rational, Term, Var, substitute
-from lakatos.verifiers.instances import stand_in
+from lakatos.language.terms import QUANTIFIERS, App, Bind, Rational, Term, Var, stand_in, substitute
 
 _Scope = Mapping[Var, str]
 _CONNECTIVES = {"and": " & ", "or": " | ", "->": " => ", "<->": " <=> "}

@@ -15,8 +15,7 @@ import z3
 from lakatos.kernel.classical import membership
 from lakatos.language.operators import COMPARE
 from lakatos.language.sorts import BOOL, INT, NAT, RAT, REAL, Sort
-from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var, substitute, subterms
-from lakatos.verifiers.instances import stand_in
+from lakatos.language.terms import QUANTIFIERS, App, Bind, Term, Var, stand_in, substitute, subterms
 
 _MAX_MULTIPLIED_OUT = 64
 _Scope = Mapping[Var, Any]

@@ -17,8 +17,7 @@ from lakatos.kernel.evaluation import evaluate, member
 from lakatos.language import operators as ops
 from lakatos.language.sorts import INT, NAT, REAL
 from lakatos.language.statements import Goal
-from lakatos.language.terms import App, Num, Term, Var, rebuilt, substitute, subterms
-from lakatos.verifiers.instances import stand_in
+from lakatos.language.terms import App, Num, Term, Var, is_stand_in, rebuilt, stand_in, substitute, subterms
 from lakatos.verifiers.numeric.vectorised import Frame
 
 _MAX_PLANS = 24
@@ -98,7 +97,7 @@ def _solving(plan: Plan, difference: Term) -> list[Plan]:
     difference = substitute(difference, plan.solved)
     ways = []
     for variable in reversed(plan.free) if difference.size < _MAX_SOLVED_SIZE else ():
-        is_ours = variable.name.endswith("\n")  # A quotient or a slack, which is there to be sampled.
+        is_ours = is_stand_in(variable)  # A quotient or a slack, which is there to be sampled.
         if variable.sort.is_number and variable in difference.free and not is_ours:
             with contextlib.suppress(Undecided):
                 ways += [(variable, term) for term in solutions(difference, variable)]
